@@ -32,6 +32,9 @@ typedef enum SskErrorCode
 extern void SskError(SskErrorCode code, const char *hint, const char *format, ...)
 	__attribute__((noreturn, format(printf, 3, 4)));
 
+/* A new copy of a UTF-8 string, such as a label, in the encoding of error messages. */
+extern char *SskForMessage(const char *utf8);
+
 /* Long loops call this every few milliseconds at least. */
 extern void SskCheckInterrupts(void);
 

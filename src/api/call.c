@@ -5,7 +5,6 @@
 #include "lib/stringinfo.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
-#include "miscadmin.h"
 #include "utils/builtins.h"
 
 static bool
@@ -50,6 +49,49 @@ SskTextFromDatum(Datum value, SskCleaning cleaning, SskTextBuffer *buffer)
 	return cleaned;
 }
 
+bool
+SskTextIsDecodable(Datum value)
+{
+	text *plain = DatumGetTextPP(value);
+	int size = (int) VARSIZE_ANY_EXHDR(plain);
+	int room = size * MAX_CONVERSION_GROWTH + 1;
+	Oid conversion;
+
+	if (!NeedsConversion())
+		return pg_verify_mbstr(PG_UTF8, VARDATA_ANY(plain), size, true);
+	conversion = FindDefaultConversionProc(GetDatabaseEncoding(), PG_UTF8);
+	return OidIsValid(conversion) &&
+		   pg_do_encoding_conversion_buf(conversion, GetDatabaseEncoding(), PG_UTF8,
+										 (unsigned char *) VARDATA_ANY(plain), size, palloc(room),
+										 room, true) == size;
+}
+
+bool
+SskRawTextIs(const SskRawText *raw, Datum value)
+{
+	return raw->size > 0 && raw->size == VARSIZE_ANY(DatumGetPointer(value)) &&
+		   memcmp(raw->bytes, DatumGetPointer(value), raw->size) == 0;
+}
+
+void
+SskRawTextKeep(SskRawText *raw, Datum value)
+{
+	const char *bytes = DatumGetPointer(value);
+	size_t size = VARSIZE_ANY(bytes);
+
+	/* Such a pointer leads to memory, where the same address can later hold another text. */
+	raw->size = 0;
+	if (VARATT_IS_EXTERNAL(bytes) && !VARATT_IS_EXTERNAL_ONDISK(bytes))
+		return;
+	if (size > raw->capacity)
+	{
+		SSK_RESIZE(raw->bytes, size + 256);
+		raw->capacity = size + 256;
+	}
+	memcpy(raw->bytes, bytes, size);
+	raw->size = size;
+}
+
 /* Folding can give a character that the database's encoding lacks; it becomes an escape. */
 static char *
 ConvertToServer(const char *utf8, int size)
@@ -82,6 +124,12 @@ ConvertToServer(const char *utf8, int size)
 	}
 	pfree(piece);
 	return converted.data;
+}
+
+char *
+SskForMessage(const char *utf8)
+{
+	return NeedsConversion() ? ConvertToServer(utf8, (int) strlen(utf8)) : pstrdup(utf8);
 }
 
 Datum

@@ -31,6 +31,20 @@ extern size_t SskMaxMemory(void);
 extern SskText SskTextFromDatum(Datum value, SskCleaning cleaning, SskTextBuffer *buffer);
 extern Datum SskTextToDatum(SskText source);
 
+/* Whether a short text's bytes are characters, which SskTextFromDatum insists on. */
+extern bool SskTextIsDecodable(Datum value);
+
+/* A text as it was passed, still toasted, to tell when it comes again. Starts zeroed. */
+typedef struct SskRawText
+{
+	char *bytes;
+	size_t size; /* 0 if there is none */
+	size_t capacity;
+} SskRawText;
+
+extern bool SskRawTextIs(const SskRawText *raw, Datum value);
+extern void SskRawTextKeep(SskRawText *raw, Datum value);
+
 /* A growing list of cleaned texts. Starts zeroed. */
 typedef struct SskTextList
 {

@@ -6,6 +6,7 @@
 
 #include "access/parallel.h"
 #include "access/xact.h"
+#include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "utils/memutils.h"
 #include "utils/timestamp.h"
@@ -47,6 +48,7 @@ SskError(SskErrorCode code, const char *hint, const char *format, ...)
 	va_start(arguments, format);
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
+	message[pg_mbcliplen(message, (int) strlen(message), sizeof(message) - 1)] = '\0';
 	ereport(ERROR, errcode(states[code]), errmsg("%s", message),
 			hint != NULL ? errhint("%s", hint) : 0);
 }

@@ -13,11 +13,7 @@ typedef struct Side
 {
 	SskPrepared *prepared;
 	SskTextBuffer buffer;
-
-	/* The argument as it was passed, still toasted; size 0 if there is none. */
-	char *raw;
-	size_t raw_size;
-	size_t raw_capacity;
+	SskRawText raw;
 } Side;
 
 typedef struct Site
@@ -85,24 +81,12 @@ SiteFor(FunctionCallInfo fcinfo, const Datum *kernel, const char *function)
 static SskPrepared *
 PrepareSide(Side *side, Datum value)
 {
-	const char *raw = DatumGetPointer(value);
-
-	/* Other pointers lead to memory, where the same address can later hold another text. */
-	size_t size = VARATT_IS_EXTERNAL(raw) && !VARATT_IS_EXTERNAL_ONDISK(raw) ? 0 : VARSIZE_ANY(raw);
-
-	if (size > 0 && size == side->raw_size && memcmp(raw, side->raw, size) == 0)
+	if (SskRawTextIs(&side->raw, value))
 		return side->prepared;
-	side->raw_size = 0;
+	side->raw.size = 0;
 	SskPrepare(side->prepared,
 			   SskTextFromDatum(value, side->prepared->kernel.clean, &side->buffer));
-	if (size > side->raw_capacity)
-	{
-		SSK_RESIZE(side->raw, size + 256);
-		side->raw_capacity = size + 256;
-	}
-	if (size > 0)
-		memcpy(side->raw, raw, size);
-	side->raw_size = size;
+	SskRawTextKeep(&side->raw, value);
 	return side->prepared;
 }
 

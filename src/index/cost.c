@@ -31,8 +31,8 @@
 #define RANKING_COST 1.5
 
 /*
- * For each row that an ordered scan returns. The executor works out its distance
- * and holds it in memory until its turn, so to get most rows, a sort is better.
+ * For each row that an ordered scan returns. It is fetched and compared twice, in
+ * no order, so to get most rows, a sort is better.
  */
 #define REORDER_COST 150
 
@@ -57,23 +57,21 @@ FunctionIs(Oid function, PGFunction address)
 bool
 SskIndexMayServe(PlannerInfo *root, IndexOptInfo *index, Node *kernel)
 {
-	Datum value = (Datum) 0;
 	Relation relation;
 	SskIndexMeta meta;
+	bool is_usable;
 
-	if (kernel != NULL)
-	{
-		kernel = estimate_expression_value(root, kernel);
-		if (!IsA(kernel, Const) || ((Const *) kernel)->constisnull)
-			return true;
-		value = ((Const *) kernel)->constvalue;
-	}
 	if (index->hypothetical)
 		return true;
 	relation = index_open(index->indexoid, NoLock);
 	meta = SskIndexGetMeta(relation);
+	is_usable = SskIndexIsUsable(relation);
 	index_close(relation, NoLock);
-	return SskIndexServes(&meta, value);
+	if (!is_usable || kernel == NULL)
+		return is_usable && SskIndexServes(&meta, (Datum) 0);
+	kernel = estimate_expression_value(root, kernel);
+	return !IsA(kernel, Const) || ((Const *) kernel)->constisnull ||
+		   SskIndexServes(&meta, ((Const *) kernel)->constvalue);
 }
 
 static bool

@@ -2,6 +2,7 @@
 #include "index/index.h"
 
 #include "access/amvalidate.h"
+#include "access/genam.h"
 #include "access/htup_details.h"
 #include "access/reloptions.h"
 #include "catalog/pg_amop.h"
@@ -136,6 +137,18 @@ static char *
 NamePhase(int64 phase)
 {
 	return phase == SSK_PHASE_SUMMARIZE ? "summarizing texts" : NULL;
+}
+
+/* Only upgrade scripts declare it, for indexes of this method. */
+PG_FUNCTION_INFO_V1(ssk_index_is_outdated);
+Datum
+ssk_index_is_outdated(PG_FUNCTION_ARGS)
+{
+	Relation index = index_open(PG_GETARG_OID(0), AccessShareLock);
+	bool is_outdated = SskIndexGetMeta(index).is_outdated;
+
+	index_close(index, AccessShareLock);
+	PG_RETURN_BOOL(is_outdated);
 }
 
 PG_FUNCTION_INFO_V1(ssk_index_handler);

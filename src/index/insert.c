@@ -76,6 +76,7 @@ bool
 SskIndexInsert(Relation index, Datum *values, bool *is_null, ItemPointer tid, Relation heap,
 			   IndexUniqueCheck unique, bool unchanged, IndexInfo *info)
 {
+	SskSummary *summary;
 	int pieces;
 
 	if (info->ii_AmCache == NULL)
@@ -84,11 +85,14 @@ SskIndexInsert(Relation index, Datum *values, bool *is_null, ItemPointer tid, Re
 
 		info->ii_AmCache = SskSummaryCreate(index, &meta.kernel, info->ii_Context);
 	}
-	pieces = SskSummarize(info->ii_AmCache, tid, values[0], is_null[0]);
+	summary = info->ii_AmCache;
+	pieces = SskSummarize(summary, tid, values[0], is_null[0]);
+	if (summary->needs_unicode)
+		SskIndexRecordUnicode(index);
 	for (int piece = 0; piece < pieces; piece++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		InsertItem(index, SskSummaryPiece(info->ii_AmCache, piece));
+		InsertItem(index, SskSummaryPiece(summary, piece));
 	}
 	return false;
 }

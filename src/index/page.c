@@ -1,5 +1,6 @@
 #include "index/page.h"
 
+#include "access/generic_xlog.h"
 #include "storage/bufmgr.h"
 #include "storage/lmgr.h"
 #include "utils/rel.h"
@@ -8,7 +9,7 @@
 #include "match/signature.h"
 
 #define MAGIC 0x53534B49
-#define FORMAT_VERSION 1
+#define FORMAT_VERSION 2
 #define META_BLOCK 0
 #define CELLS_PER_PAGE ((int) (SSK_PAGE_CAPACITY / sizeof(uint16)))
 #define DEAL_BLOCKS ((SSK_CELLS + CELLS_PER_PAGE - 1) / CELLS_PER_PAGE)
@@ -28,6 +29,7 @@ typedef struct MetaPage
 typedef struct Cache
 {
 	SskIndexMeta meta;
+	bool unicode_is_recorded;
 	bool deal_is_read;
 	uint16 deal[FLEXIBLE_ARRAY_MEMBER];
 } Cache;
@@ -124,7 +126,7 @@ ReadMeta(Relation index)
 	LockBuffer(buffer, BUFFER_LOCK_SHARE);
 	if (stored->magic != MAGIC)
 		RefuseDamaged(index);
-	if (stored->version != FORMAT_VERSION)
+	if (stored->version < 1 || stored->version > FORMAT_VERSION)
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("index \"%s\" has format %u, which this release of ssk cannot read",
 					   RelationGetRelationName(index), stored->version),
@@ -137,8 +139,8 @@ ReadMeta(Relation index)
 	meta.has_deal = stored->has_deal;
 	meta.first_entry_block = META_BLOCK + 1 + (meta.has_deal ? DEAL_BLOCKS : 0);
 	meta.digest = SskStoredDigest(SskKernelToDatum(&meta.kernel));
-	meta.knows_characters =
-		strtod(SskUnicodeVersion(), NULL) >= strtod(stored->unicode_version, NULL);
+	meta.is_outdated = stored->version == 1 &&
+					   (meta.kernel.clean == SSK_CLEAN_WORDS || meta.kernel.kind == SSK_KIND_WORD);
 	UnlockReleaseBuffer(buffer);
 	return meta;
 }
@@ -154,6 +156,54 @@ SskIndexGetMeta(Relation index)
 		((Cache *) index->rd_amcache)->meta = meta;
 	}
 	return ((Cache *) index->rd_amcache)->meta;
+}
+
+/* Above 0 if our Unicode version is newer than the locked first page's. */
+static double
+UnicodeLead(Buffer buffer)
+{
+	const MetaPage *stored = (MetaPage *) PageGetContents(BufferGetPage(buffer));
+
+	return strtod(SskUnicodeVersion(), NULL) - strtod(stored->unicode_version, NULL);
+}
+
+/* A row that is recorded later than this reads the page is too new for the caller's snapshot. */
+bool
+SskIndexIsUsable(Relation index)
+{
+	Buffer buffer;
+	bool knows_characters;
+
+	if (SskIndexGetMeta(index).is_outdated)
+		return false;
+	buffer = ReadBuffer(index, META_BLOCK);
+	LockBuffer(buffer, BUFFER_LOCK_SHARE);
+	knows_characters = UnicodeLead(buffer) >= 0;
+	UnlockReleaseBuffer(buffer);
+	return knows_characters;
+}
+
+void
+SskIndexRecordUnicode(Relation index)
+{
+	Buffer buffer;
+
+	SskIndexGetMeta(index);
+	if (((Cache *) index->rd_amcache)->unicode_is_recorded)
+		return;
+	buffer = ReadBuffer(index, META_BLOCK);
+	LockBuffer(buffer, BUFFER_LOCK_EXCLUSIVE);
+	if (UnicodeLead(buffer) > 0)
+	{
+		GenericXLogState *record = GenericXLogStart(index);
+		MetaPage *stored =
+			(MetaPage *) PageGetContents(GenericXLogRegisterBuffer(record, buffer, 0));
+
+		strlcpy(stored->unicode_version, SskUnicodeVersion(), sizeof(stored->unicode_version));
+		GenericXLogFinish(record);
+	}
+	UnlockReleaseBuffer(buffer);
+	((Cache *) index->rd_amcache)->unicode_is_recorded = true;
 }
 
 const uint16 *
@@ -186,8 +236,6 @@ SskIndexServes(const SskIndexMeta *meta, Datum kernel)
 {
 	SskDigest digest;
 
-	if (!meta->knows_characters)
-		return false;
 	if (kernel == (Datum) 0)
 		return meta->kernel.kind == SSK_KIND_AUTO &&
 			   meta->kernel.clean == SskKernelDefault(SSK_KIND_AUTO).clean;

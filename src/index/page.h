@@ -1,7 +1,8 @@
 /*
- * The index on disk, format 1.
+ * The index on disk. Formats 1 and 2 have one layout, but 1 cut words differently.
  *
- * Block 0 holds the format version and the kernel. If the build had enough rows
+ * Block 0 holds the format version, the kernel, and the newest Unicode version
+ * that any row was cleaned with. If the build had enough rows
  * to learn a deal (match/deal.h) from, that comes next. Every other block holds
  * entries, in no order, and a scan reads them all. An entry never moves to
  * another page, so one page lock at a time is all that anyone needs.
@@ -82,7 +83,7 @@ typedef struct SskIndexMeta
 {
 	SskKernel kernel;
 	SskDigest digest;
-	bool knows_characters; /* our Unicode tables are no older than the builder's */
+	bool is_outdated; /* its entries are for texts as an earlier release cleaned them */
 	bool has_deal;
 	BlockNumber first_entry_block;
 } SskIndexMeta;
@@ -101,7 +102,13 @@ extern Buffer SskIndexExtend(Relation index, ForkNumber fork);
 /* Adds a copy of a page, without logging it. */
 extern void SskIndexAppendPage(Relation index, ForkNumber fork, const PGAlignedBlock *page);
 
-/* Whether the index's bounds hold for this ssk_kernel, or for auto if that is 0. */
+/* Whether its entries are for texts as we clean them. That can change with any insert. */
+extern bool SskIndexIsUsable(Relation index);
+
+/* Call it before adding a row whose cleaning depends on our Unicode tables. */
+extern void SskIndexRecordUnicode(Relation index);
+
+/* Whether this ssk_kernel, or auto if that is 0, is the index's. */
 extern bool SskIndexServes(const SskIndexMeta *meta, Datum kernel);
 
 /* These three take a page of zeros, which a crash can leave, as empty. */

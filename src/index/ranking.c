@@ -2,13 +2,7 @@
 
 #include <math.h>
 
-#include "api/call.h"
-#include "base/sort.h"
-
-/* Enough for the ten nearest of nearly any query: more rows bring more near misses. */
-#define FIRST_CAPACITY 512
-#define FIRST_CAPACITY_PER_ROOT_BLOCK 24
-#define GROWTH 32
+#include "base/heap.h"
 
 /*
  * A rank has, from the top: 15 bits of distance, 32 of block, 16 of offset, and
@@ -18,20 +12,11 @@
 #define DISTANCE_UNITS 16384
 #define NULL_DISTANCE (DISTANCE_UNITS + 1)
 
-bool
-SskRankingBeginPass(SskRanking *ranking, BlockNumber blocks)
+void
+SskRankingReset(SskRanking *ranking, int32 capacity)
 {
-	/* Sorting takes as much again. */
-	int64 most = Min(SskMaxMemory() / (8 * sizeof(uint64)), PG_INT32_MAX / 2);
-	int64 wanted = Max((int64) ranking->capacity * GROWTH,
-					   (int64) (FIRST_CAPACITY_PER_ROOT_BLOCK * sqrt(blocks)));
-
-	if (ranking->count < ranking->capacity)
-		return false;
-	ranking->capacity = Max(FIRST_CAPACITY, Min(wanted, most));
+	ranking->capacity = capacity;
 	ranking->count = 0;
-	ranking->next = 0;
-	return true;
 }
 
 float
@@ -58,18 +43,17 @@ Rank(SskCandidate candidate)
 		   (uint64) ItemPointerGetOffsetNumberNoCheck(tid) << 1 | candidate.is_piece;
 }
 
-static void
-SiftDown(uint64 *heap, int32 count, int32 hole, uint64 rank)
+static int
+BestFirst(const void *a, const void *b, void *unused)
 {
-	for (int32 child = 2 * hole + 1; child < count; child = 2 * hole + 1)
-	{
-		child += child + 1 < count && heap[child + 1] > heap[child];
-		if (heap[child] <= rank)
-			break;
-		heap[hole] = heap[child];
-		hole = child;
-	}
-	heap[hole] = rank;
+	return (*(const uint64 *) a > *(const uint64 *) b) -
+		   (*(const uint64 *) a < *(const uint64 *) b);
+}
+
+static int
+WorstFirst(const void *a, const void *b, void *unused)
+{
+	return BestFirst(b, a, NULL);
 }
 
 void
@@ -77,55 +61,36 @@ SskRankingOffer(SskRanking *ranking, SskCandidate candidate)
 {
 	uint64 rank = Rank(candidate);
 
-	if (rank <= ranking->last_taken)
-		return;
 	if (ranking->count == ranking->capacity)
 	{
 		if (rank < ranking->ranks[0])
-			SiftDown(ranking->ranks, ranking->count, 0, rank);
+			SskHeapReplaceTop(ranking->ranks, ranking->count, sizeof(rank), &rank, WorstFirst,
+							  NULL);
 		return;
 	}
 	if (ranking->count == ranking->allocated)
 	{
-		ranking->allocated = Min(Max(FIRST_CAPACITY, 2 * ranking->allocated), ranking->capacity);
+		ranking->allocated = Min(2 * ranking->allocated + 512, ranking->capacity);
 		SSK_RESIZE(ranking->ranks, ranking->allocated);
 	}
-	ranking->ranks[ranking->count++] = rank;
-	if (ranking->count < ranking->capacity)
-		return;
-	for (int32 i = ranking->count / 2 - 1; i >= 0; i--)
-	{
-		SiftDown(ranking->ranks, ranking->count, i, ranking->ranks[i]);
-		if ((i & 0xFFFF) == 0)
-			SskCheckInterrupts();
-	}
-}
-
-static int
-CompareRanks(const void *a, const void *b, void *unused)
-{
-	return (*(const uint64 *) a > *(const uint64 *) b) -
-		   (*(const uint64 *) a < *(const uint64 *) b);
+	SskHeapPush(ranking->ranks, ranking->count++, sizeof(rank), &rank, WorstFirst, NULL);
 }
 
 void
-SskRankingEndPass(SskRanking *ranking)
+SskRankingSort(SskRanking *ranking)
 {
-	SskSort(ranking->ranks, ranking->count, sizeof(uint64), CompareRanks, NULL);
+	SskSort(ranking->ranks, ranking->count, sizeof(uint64), BestFirst, NULL);
 }
 
-bool
-SskRankingTake(SskRanking *ranking, SskCandidate *candidate)
+SskCandidate
+SskRankingGet(const SskRanking *ranking, int32 place)
 {
-	uint64 rank;
-	int distance;
+	uint64 rank = ranking->ranks[place];
+	int distance = (int) (rank >> DISTANCE_SHIFT);
+	SskCandidate candidate = {
+		.is_piece = rank & 1,
+		.bound = distance == NULL_DISTANCE ? -1 : 1 - (float) distance / DISTANCE_UNITS};
 
-	if (ranking->next == ranking->count)
-		return false;
-	rank = ranking->last_taken = ranking->ranks[ranking->next++];
-	distance = (int) (rank >> DISTANCE_SHIFT);
-	ItemPointerSet(&candidate->tid, (BlockNumber) (rank >> 17), (OffsetNumber) (rank >> 1));
-	candidate->is_piece = rank & 1;
-	candidate->bound = 1 - (float) distance / DISTANCE_UNITS;
-	return true;
+	ItemPointerSet(&candidate.tid, (BlockNumber) (rank >> 17), (OffsetNumber) (rank >> 1));
+	return candidate;
 }

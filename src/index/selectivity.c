@@ -20,6 +20,8 @@
 
 /* Planning must stay much quicker than a search. */
 #define LONGEST_TRIED 1024
+#define MOST_TRIED_OCCURRENCES 16384
+#define BYTES_PER_OCCURRENCE 2048 /* for two texts, even if folding lengthens them */
 #define RAREST_TRIED 0.001
 #define HISTOGRAM_TRIALS 16
 #define LOW_THRESHOLD 0.5 /* below it, the whole histogram is tried */
@@ -31,6 +33,7 @@ typedef struct Trial
 	Datum text;
 	double threshold;
 	Datum kernel;
+	Size longest; /* of the texts that can be tried, in bytes */
 } Trial;
 
 /* Of unrelated titles, about half reach 0.1, and a tenth as many for each 0.1 more. */
@@ -43,7 +46,9 @@ ByChance(double threshold)
 static bool
 Passes(Trial *trial, Datum value)
 {
-	return DatumGetBool(FunctionCall4(&trial->function, value, trial->text,
+	/* Statistics outlive their rows, so a text in them must not raise an error. */
+	return toast_raw_datum_size(value) <= trial->longest && SskTextIsDecodable(value) &&
+		   DatumGetBool(FunctionCall4(&trial->function, value, trial->text,
 									  Float8GetDatum(trial->threshold), trial->kernel));
 }
 
@@ -101,16 +106,23 @@ static bool
 PrepareTrial(Trial *trial, const SupportRequestSelectivity *request, int open_side)
 {
 	SskKernel kernel;
+	double patterns = 0;
 
 	if (!GetConstant(request->root, list_nth(request->args, 1 - open_side), &trial->text) ||
 		!GetConstant(request->root, lfourth(request->args), &trial->kernel) ||
-		toast_raw_datum_size(trial->text) > LONGEST_TRIED ||
 		toast_raw_datum_size(trial->kernel) > LONGEST_TRIED)
 		return false;
 	kernel = SskKernelFromDatum(trial->kernel);
+	if (kernel.kind != SSK_KIND_AUTO &&
+		(!SskKernelIsLinear(&kernel) || !kernel.normalized || kernel.idf))
+		return false;
+	for (int part = 0; part < SskKernelPartCount(&kernel); part++)
+		patterns += SskKernelPart(&kernel, part).patterns;
+	trial->longest =
+		(Size) (Min(MOST_TRIED_OCCURRENCES, SskMaxMemory() / BYTES_PER_OCCURRENCE) / patterns);
+	trial->longest = Min(trial->longest, LONGEST_TRIED);
 	fmgr_info(request->funcid, &trial->function);
-	return kernel.kind == SSK_KIND_AUTO ||
-		   (SskKernelIsLinear(&kernel) && kernel.normalized && !kernel.idf);
+	return toast_raw_datum_size(trial->text) <= trial->longest && SskTextIsDecodable(trial->text);
 }
 
 Selectivity

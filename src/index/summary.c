@@ -1,7 +1,6 @@
 #include "index/summary.h"
 
 #include <math.h>
-#include <utf8proc.h>
 
 #include "api/call.h"
 #include "match/signature.h"
@@ -233,15 +232,19 @@ Sign(SskSummary *summary, int width)
 	summary->entry.signature_blocks = width / SSK_LEAST_INDEX_WIDTH;
 }
 
-/* A later Unicode may clean such a character differently, or take it for a letter. */
-static bool
-HasUnassigned(SskText given)
+/* The greatest character, or SSK_CODE_POINTS if any is not SskCleaningIsSettled. */
+static SskChar
+GreatestChar(SskText given)
 {
+	SskChar greatest = 0;
+
 	for (int32 i = 0; i < given.length; i++)
-		if (given.chars[i] >= 0x80 &&
-			utf8proc_category((utf8proc_int32_t) given.chars[i]) == UTF8PROC_CATEGORY_CN)
-			return true;
-	return false;
+	{
+		if (given.chars[i] >= 0x80 && !SskCleaningIsSettled(given.chars[i]))
+			return SSK_CODE_POINTS;
+		greatest = Max(greatest, given.chars[i]);
+	}
+	return greatest;
 }
 
 static void
@@ -277,17 +280,22 @@ int
 SskSummarize(SskSummary *summary, ItemPointer tid, Datum value, bool is_null)
 {
 	summary->entry = (SskEntry){.tid = *tid, .kind = SSK_ENTRY_NULL, .pieces = 1};
-	if (!is_null)
+	summary->needs_unicode = false;
+	if (!is_null && SskIndexGetMeta(summary->index).is_outdated)
+		summary->entry.kind = SSK_ENTRY_OPAQUE;
+	else if (!is_null)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(summary->context);
 		Datum whole = PointerGetDatum(PG_DETOAST_DATUM_PACKED(value));
+		SskChar greatest = GreatestChar(SskTextFromDatum(whole, SSK_CLEAN_NONE, &summary->buffer));
 
-		if (HasUnassigned(SskTextFromDatum(whole, SSK_CLEAN_NONE, &summary->buffer)))
+		if (greatest == SSK_CODE_POINTS)
 			summary->entry.kind = SSK_ENTRY_OPAQUE;
 		else
 		{
 			SskSummaryLoad(summary, whole);
 			Describe(summary);
+			summary->needs_unicode = greatest >= 0x80;
 		}
 		if (whole != value)
 			pfree(DatumGetPointer(whole));

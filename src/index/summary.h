@@ -42,6 +42,7 @@ typedef struct SskSummary
 	int32 transcript_capacity;
 
 	/* From SskSummarize. */
+	bool needs_unicode; /* older Unicode tables might clean the text differently */
 	SskEntry entry;
 	uint8 signature[SSK_MOST_INDEX_WIDTH / 2];
 

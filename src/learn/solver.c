@@ -113,13 +113,11 @@ SskRequireWeightedLabels(const SskOptions *options, const SskDataSet *data)
 {
 	for (int32_t i = 0; i < options->class_weight_count; i++)
 	{
-		size_t size;
-
 		if (FindLabel(data, options->class_weights[i].label) == NULL)
 			SskError(SSK_BAD_PARAMETER,
 					 "Spell each label as its cast to text, or use \"balanced\".",
 					 "option \"class_weight\" has the label \"%s\", which no row has",
-					 SskTextToUtf8(options->class_weights[i].label, &size));
+					 SskForMessage(SskTextToUtf8(options->class_weights[i].label, NULL)));
 	}
 }
 

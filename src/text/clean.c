@@ -22,11 +22,18 @@
 
 #define CHARS_PER_CHECK 65536
 
+/* Folding deletes it, but in scripts without spaces it divides words. */
+#define ZERO_WIDTH_SPACE 0x200B
+
+/* Before 2.11.2, utf8proc dropped it after a Hangul syllable. */
+#define HANGUL_O_YAE 0x11A7
+
 /* A character's traits: these flags, above its folded form if that is one character. */
 #define FOLDED_MASK 0x1FFFFF
 #define KNOWN (1U << 24)
 #define STARTS_SEGMENT (1U << 25)
-#define WORD_CHAR (1U << 26)
+#define ENDS_SEGMENT (1U << 26)
+#define WORD_CHAR (1U << 27)
 
 /* Filled on demand; pages never touched take no memory. */
 static uint32_t traits[SSK_CODE_POINTS];
@@ -51,7 +58,7 @@ FindTraits(SskChar c)
 	utf8proc_category_t category = utf8proc_category((int32_t) c);
 	uint32_t found = KNOWN;
 
-	if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ND)
+	if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO)
 		found |= WORD_CHAR;
 	if (count > 0 && count <= MAX_EXPANSION && !CanCombineWithPrevious(pieces[0]))
 	{
@@ -90,6 +97,12 @@ const char *
 SskUnicodeVersion(void)
 {
 	return utf8proc_unicode_version();
+}
+
+bool
+SskCleaningIsSettled(SskChar c)
+{
+	return c != HANGUL_O_YAE && utf8proc_category((int32_t) c) != UTF8PROC_CATEGORY_CN;
 }
 
 static void __attribute__((noreturn)) RefuseEncoding(void)
@@ -143,22 +156,31 @@ FoldSegment(const uint8_t *start, const uint8_t *end, SskTextBuffer *buffer, int
 	return length + (int32_t) count;
 }
 
+SSK_INLINE uint32_t
+NextTraits(const uint8_t **next, const uint8_t *end, bool words)
+{
+	SskChar c = NextChar(next, end);
+
+	return words && c == ZERO_WIDTH_SPACE ? STARTS_SEGMENT | ENDS_SEGMENT | ' ' : Traits(c);
+}
+
 static int32_t
-Fold(const uint8_t *next, const uint8_t *end, int32_t remaining, SskTextBuffer *buffer)
+Fold(const uint8_t *next, const uint8_t *end, int32_t remaining, bool words, SskTextBuffer *buffer)
 {
 	const uint8_t *segment = next;
-	uint32_t first = Traits(NextChar(&next, end));
+	uint32_t first = NextTraits(&next, end, words);
 	int32_t segment_length = 1;
 	int32_t length = 0;
 
 	for (;;)
 	{
 		const uint8_t *here = next;
-		uint32_t current = here < end ? Traits(NextChar(&next, end)) : STARTS_SEGMENT;
+		uint32_t current = here < end ? NextTraits(&next, end, words) : STARTS_SEGMENT;
 
 		if (--remaining % CHARS_PER_CHECK == 0)
 			SskCheckInterrupts();
-		if (!(current & STARTS_SEGMENT) && segment_length < MAX_SEGMENT)
+		if (!(current & STARTS_SEGMENT) && segment_length < MAX_SEGMENT &&
+			!(first & ENDS_SEGMENT))
 		{
 			segment_length++;
 			continue;
@@ -265,7 +287,7 @@ SskCleanText(const char *utf8, size_t size, SskCleaning cleaning, SskTextBuffer 
 		for (int32_t i = 0; i < length; i++)
 			chars[i] = (uint8_t) (bytes[i] | ((uint8_t) (bytes[i] - 'A') < 26 ? 0x20 : 0));
 	else
-		length = Fold(bytes, bytes + size, length, buffer);
+		length = Fold(bytes, bytes + size, length, cleaning == SSK_CLEAN_WORDS, buffer);
 	if (!ascii || !HasTidySpaces(bytes, length))
 		length = JoinRuns(buffer->chars, length, false);
 	if (cleaning == SSK_CLEAN_WORDS)

@@ -36,8 +36,10 @@ typedef enum SskCleaning
 extern SskText SskCleanText(const char *utf8, size_t size, SskCleaning cleaning,
 							SskTextBuffer *buffer);
 
-/* Cleaning can change with this for characters that an older version had not assigned. */
 extern const char *SskUnicodeVersion(void);
+
+/* False if another version of utf8proc is known to clean the character differently, or may. */
+extern bool SskCleaningIsSettled(SskChar c);
 
 extern bool SskIsWordChar(SskChar c);
 extern bool SskIsSpace(SskChar c);

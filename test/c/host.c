@@ -57,6 +57,12 @@ SskError(SskErrorCode code, const char *hint, const char *format, ...)
 	Raise(code, hint);
 }
 
+char *
+SskForMessage(const char *utf8)
+{
+	return memcpy(SskAlloc(strlen(utf8) + 1), utf8, strlen(utf8) + 1);
+}
+
 const TestError *
 TestCatch(void (*action)(void *), void *argument)
 {

@@ -113,7 +113,7 @@ OracleIsWordChar(SskChar c)
 {
 	const char *category = utf8proc_category_string((utf8proc_int32_t) c);
 
-	return category[0] == 'L' || category[0] == 'M' || strcmp(category, "Nd") == 0;
+	return category[0] == 'L' || category[0] == 'M' || category[0] == 'N';
 }
 
 static bool

@@ -51,6 +51,21 @@ JoinRuns(SskText text, bool (*keeps)(SskChar), bool padded)
 	return (SskText){chars, length};
 }
 
+static SskText
+Folded(SskText text, bool divides_words)
+{
+	SskChar *chars = SSK_NEW(SskChar, text.length);
+	utf8proc_uint8_t *utf8;
+	SskText folded;
+
+	for (int32_t i = 0; i < text.length; i++)
+		chars[i] = divides_words && text.chars[i] == 0x200B ? ' ' : text.chars[i];
+	utf8 = utf8proc_NFKC_Casefold((utf8proc_uint8_t *) Encode((SskText){chars, text.length}));
+	folded = JoinRuns(CaseText((char *) utf8), IsNotWhiteSpace, false);
+	free(utf8);
+	return folded;
+}
+
 static void
 CheckCleaning(SskText text)
 {
@@ -58,13 +73,11 @@ CheckCleaning(SskText text)
 	char *utf8 = Encode(text);
 	size_t size = strlen(utf8);
 	char *exact = memcpy(SskAlloc(size), utf8, size);
-	utf8proc_uint8_t *folded = utf8proc_NFKC_Casefold((utf8proc_uint8_t *) utf8);
-	SskText fold = JoinRuns(CaseText((char *) folded), IsNotWhiteSpace, false);
-	SskText words = JoinRuns(fold, OracleIsWordChar, true);
-	SskText expected[] = {text, fold, words.length > 0 ? words : fold};
+	SskText divided = Folded(text, true);
+	SskText words = JoinRuns(divided, OracleIsWordChar, true);
+	SskText expected[] = {text, Folded(text, false), words.length > 0 ? words : divided};
 	SskTextBuffer buffer = {0};
 
-	free(folded);
 	for (SskCleaning cleaning = SSK_CLEAN_NONE; cleaning <= SSK_CLEAN_WORDS; cleaning++)
 	{
 		SskText got = SskCleanText(exact, size, cleaning, &buffer);
@@ -115,7 +128,7 @@ AwkwardCharacter(void)
 		{0x2000, 0x206F}, {0x2100, 0x217F},	  {0x3000, 0x3003},	 {0x304B, 0x309C},
 		{0x3131, 0x3163}, {0x3300, 0x33FF},	  {0x4E00, 0x4E10},	 {0xAC00, 0xAC1D},
 		{0xFB00, 0xFB06}, {0xFDFA, 0xFDFB},	  {0xFE00, 0xFE0F},	 {0xFF01, 0xFF9F},
-		{0xAD, 0xAD},	  {0x1D400, 0x1D420}, {0x1F600, 0x1F610}};
+		{0xAD, 0xAD}, {0x200B, 0x200B}, {0x1D400, 0x1D420}, {0x1F600, 0x1F610}};
 	const SskChar *range = RANDOM_CHOICE(ranges);
 
 	return RandomBetween((int32_t) range[0], (int32_t) range[1]);

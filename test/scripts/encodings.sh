@@ -49,5 +49,27 @@ is "$(in_encoding LATIN1 "SELECT ssk_clean('µµ ½'), ssk_clean('')")" '\u03BC\
 like "$(in_encoding SQL_ASCII '\set VERBOSITY verbose' "SELECT ssk_similarity(E'caf\\351', 'cafe')" 2>&1)" \
 	'^ERROR:  22' "in SQL_ASCII, bytes that are not UTF-8 are an error"
 
+# plans_despite ENCODING BYTES: bytes that are no text stay behind in the statistics.
+plans_despite() {
+	is "$(in_encoding "$1" <<SQL
+CREATE TABLE customers WITH (autovacuum_enabled = off) AS
+SELECT 'customer ' || i AS body FROM generate_series(1, 200) i;
+INSERT INTO customers SELECT 'caf' || convert_from('$2', '$1') || i % 30 / 20 * i FROM generate_series(1, 90) i;
+ANALYZE customers;
+DELETE FROM customers WHERE body LIKE 'caf%';
+SELECT count(*) FROM customers WHERE ssk_similar(body, 'Customer 12', 1);
+SELECT count(*) FROM customers WHERE body = 'none' AND ssk_similar(body, convert_from('$2', '$1'), 0.3);
+SQL
+	)" $'1\n0' "in $1, planning passes over texts that cannot be decoded"
+}
+plans_despite SQL_ASCII '\351'
+plans_despite WIN1252 '\201'
+
+like "$(in_encoding LATIN1 "SELECT ssk_train(b, b, 'span', '{\"class_weight\": {\"indésirable\": 2}}')
+	FROM unnest('{a,b}'::text[]) b" 2>&1)" 'label "indésirable"' "an error spells a label as it was given"
+like "$(in_encoding EUC_JP "SELECT ssk_train(b, b, 'span', jsonb_build_object('class_weight',
+	jsonb_build_object(k || repeat('東', 900), 2))) FROM unnest('{a,b}'::text[]) b, concat('x') k" 2>&1)" \
+	'label "x(東)+'$'\n' "and cuts a long one between characters"
+
 for encoding in "${encodings[@]}"; do dropdb "${PGDATABASE}_$encoding"; done
 done_testing

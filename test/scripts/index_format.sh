@@ -11,14 +11,17 @@ sql_on stored <test/data/index_format_1.sql
 sql_on stored "CREATE TABLE damaged AS TABLE texts" "CREATE INDEX damaged_index ON damaged USING ssk (body)" \
 	"CREATE TABLE future AS TABLE texts" "CREATE INDEX future_index ON future USING ssk (body)"
 
+sql_on stored "CREATE TABLE unicode AS TABLE texts" "CREATE INDEX unicode_index ON unicode USING ssk (body)" \
+	"CREATE TABLE newer AS TABLE texts" "CREATE INDEX newer_index ON newer USING ssk (body)"
+
 declare -A files
-for index in auto word damaged future; do
+for index in auto word damaged future unicode newer; do
 	files[$index]=$SSK_SANDBOX/stored/data/$(sql_on stored "SELECT pg_relation_filepath('${index}_index')")
 done
 
-# overwrite FILE OFFSET: sets one byte to 127.
+# overwrite FILE OFFSET [TEXT]: by default, sets one byte to 127.
 overwrite() {
-	printf '\177' | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
+	printf %s "${3:-$'\177'}" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
 }
 
 server_stop stored
@@ -27,12 +30,12 @@ for index in auto word; do
 done
 overwrite "${files[damaged]}" $((8192 + 24 + 7)) # the size of the first signature
 overwrite "${files[future]}" $((24 + 4))         # the format version
+overwrite "${files[unicode]}" $((24 + 8)) 01     # the Unicode version
+overwrite "${files[newer]}" $((24 + 8)) 99
 server_start stored
 
-for kernel in auto word; do
-	is "$(sql_on stored "SELECT count(*) FROM disagreements('texts', '$kernel',
-		ARRAY(SELECT body FROM texts WHERE body IS NOT NULL))")" 0 "a stored index for $kernel"
-done
+is "$(sql_on stored "SELECT count(*) FROM disagreements('texts', 'auto',
+	ARRAY(SELECT body FROM texts WHERE body IS NOT NULL))")" 0 "a stored index still serves"
 
 # search TABLE: prints the answer or the error.
 search() {
@@ -44,5 +47,18 @@ like "$(search damaged)" 'has a damaged page.*REINDEX' "a damaged page is an err
 like "$(search future)" 'has format 127.*REINDEX' "so is an unknown format"
 sql_on stored "REINDEX TABLE damaged" "REINDEX TABLE future"
 is "$(search damaged) $(search future)" "1 1" "REINDEX mends both"
+
+recorded_unicode() {
+	sql_on stored CHECKPOINT
+	dd if="${files[unicode]}" bs=1 skip=$((24 + 8)) count=16 status=none | tr -d '\0'
+}
+sql_on stored "INSERT INTO unicode VALUES (100, 'plain')"
+like "$(recorded_unicode)" '^01' "a row of ASCII leaves the index open to older Unicode tables"
+sql_on stored "INSERT INTO unicode VALUES (101, 'café')"
+is "$(recorded_unicode)" "$(sql "SELECT ssk_model_info(ssk_train_one_class('a')) ->> 'unicode'")" \
+	"any other records the tables that cleaned it"
+is "$(sql_on stored "SET enable_seqscan = off" "EXPLAIN SELECT FROM newer WHERE ssk_similar(body, 'b', 1)" \
+	"EXPLAIN SELECT FROM newer ORDER BY body <~> 'b'" | grep -c newer_index) $(search newer)" "0 1" \
+	"older tables than the recorded ones do without the index"
 
 done_testing

@@ -35,6 +35,17 @@ is "$(cancelled "SELECT count(*) FROM texts a,
 	LATERAL (SELECT FROM texts ORDER BY body <~> a.body LIMIT 1) b")" \
 	"ERROR: 57014 alive " "so can ordered scans"
 
+# The other session holds its lock until its input ends.
+first_two="SELECT id FROM texts ORDER BY body <~> repeat(md5('77'), 4) LIMIT 2"
+mapfile -t nearest < <(sql "SET enable_indexscan = off" "$first_two")
+coproc holder { sql; }
+echo "SET enable_seqscan = off; BEGIN; ${first_two%2}1 FOR UPDATE;" >&"${holder[1]}"
+read -r locked <&"${holder[0]}"
+is "$locked $(sql "SET enable_seqscan = off" "${first_two%2}1 FOR UPDATE SKIP LOCKED")" "${nearest[*]}" \
+	"SKIP LOCKED takes the nearest row that is free"
+echo 'COMMIT; \q' >&"${holder[1]}"
+wait
+
 wanted=$(sql "SELECT body FROM texts WHERE id = 77")
 sql "CREATE EXTENSION pg_trgm" "CREATE INDEX ON texts USING gin (body gin_trgm_ops) WHERE id < 100"
 is "$(sql "SELECT id FROM texts WHERE id < 100 AND body % '$wanted' AND ssk_similar(body, '$wanted', 0.9)

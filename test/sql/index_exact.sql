@@ -84,7 +84,7 @@ CREATE INDEX ON spellings USING ssk (body);
 SELECT is_empty($$ SELECT disagreements('spellings', 'auto',
 	'{aba,aaa,aaaaaa,aaaaba,ayyyba,abyyya,ayybya,aybyya,abxabx}') $$, 'every text of up to six letters');
 
--- Enough rows for three passes, many of them tied.
+-- Enough rows for several passes, many of them tied.
 CREATE TABLE many AS SELECT id, (id % 9000)::text AS body FROM generate_series(1, 20000) AS id;
 CREATE INDEX ON many USING ssk (body);
 SELECT is_empty($$ SELECT disagreements('many', 'auto', '{1234}') $$, 'all rows of a larger table');

@@ -1,4 +1,4 @@
--- Values stored in format 1 must open in every later release: never regenerate test/data/format1.
+-- Values stored in format 1 must open in every later release: never regenerate their files.
 -- Damaged ones must be refused, or be harmless.
 \ir lib/support.sql
 SELECT * FROM no_plan();
@@ -23,6 +23,19 @@ FROM both_forms m, LATERAL (SELECT * FROM ssk_scores(model, body) LIMIT 1) s
 WHERE name NOT IN ('regression', 'one_class');
 SELECT close_to(ssk_score(model, body), score, format('the %s model, from %s, scores as it did', name, form))
 FROM both_forms WHERE name IN ('regression', 'one_class');
+
+CREATE TABLE toasted_models (name text, model ssk_model);
+CREATE TABLE toasted_scores (name text, body text, label text, score float8, probability float8);
+\copy toasted_models FROM 'test/data/release_0.1.0/models.bin' (FORMAT binary)
+\copy toasted_scores FROM 'test/data/release_0.1.0/scores.txt'
+SELECT is(count(*), 12::bigint, 'every form of model is there, too large for its row')
+FROM toasted_models WHERE pg_column_size(model) > 3000;
+SELECT ok(bool_and(is_close(s.score, t.score) AND (t.probability IS NULL OR is_close(s.probability, t.probability))),
+		  format('the model of %s scores as in 0.1.0', name))
+FROM toasted_models JOIN toasted_scores t USING (name)
+LEFT JOIN LATERAL (SELECT * FROM ssk_scores(model, body) UNION ALL SELECT * FROM ssk_scores(model::text::ssk_model, body)) s
+	ON s.label IS NOT DISTINCT FROM t.label
+GROUP BY name;
 
 -- Both kernels were fitted to nine rows.
 CREATE FUNCTION squared_idf(df int) RETURNS float8 RETURN (ln(10.0 / (1 + df)) + 1) ^ 2;

@@ -166,4 +166,12 @@ SELECT is_empty($$
 					  'ssk_clean', 'ssk_explain') AND (provolatile <> 'i' OR proparallel <> 's')
 $$, 'they are immutable and parallel safe');
 
+SELECT is(ssk_clean(given, 'word'), cleaned, description) FROM (VALUES
+	('三〇一室', ' 三〇一室 ', 'the Chinese zero is part of a word'),
+	('ክፍል ፫, ❷', ' ክፍል ፫ ❷ ', 'so is every other number'),
+	(U&'ฉัน\200Bกิน', ' ฉัน กิน ', 'a zero-width space divides words')) v(given, cleaned, description);
+SELECT is(ssk_similarity('三〇一室', '三〇〇一室', kernel), 0::float8, 'rooms 301 and 3001 differ under ' || kernel)
+FROM unnest('{word, word(clean=none)}'::text[]) kernel;
+SELECT is(ssk_clean(U&'a\200Bb', 'span'), 'ab', 'folding alone still deletes that space');
+
 SELECT * FROM finish();

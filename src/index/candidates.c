@@ -1,0 +1,260 @@
+#include "index/candidates.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "miscadmin.h"
+#include "storage/bufmgr.h"
+#include "utils/datum.h"
+#include "utils/hsearch.h"
+#include "utils/rel.h"
+
+#include "api/probe.h"
+#include "base/simd.h"
+#include "index/index.h"
+#include "index/search.h"
+
+#define PINNED_AHEAD 4
+
+/* From here up, signatures rule out most rows. */
+#define HIGH_THRESHOLD 0.68
+
+/* A search, and the similarity that a row must reach. */
+typedef struct Sieve
+{
+	const SskSearch *search; /* NULL if the index knows nothing of the kernel: all rows pass */
+	Datum text;
+	float least;
+} Sieve;
+
+struct SskCandidates
+{
+	IndexScanDesc scan;
+	SskSummary *summary;
+	bool finds_nothing;
+	bool serves_all_keys;
+	bool reads_transcripts; /* of many rows */
+	Sieve *filters;
+	int filter_count;
+	Sieve order;
+	HTAB *seen_pieces;
+
+	BlockNumber first_block;
+	BlockNumber end_block;
+	BlockNumber block;
+	BlockNumber pinned_end; /* from `block` up to this, blocks are pinned */
+	Buffer pinned[PINNED_AHEAD];
+};
+
+static void
+ReadOrder(SskCandidates *candidates, const SskIndexMeta *meta, const ScanKeyData *key)
+{
+	SskProbe probe = {.text = key->sk_argument};
+
+	if (key->sk_strategy == SSK_PROBE_DISTANCE_STRATEGY)
+		probe = SskProbeOpen(key->sk_argument);
+	if (SskIndexServes(meta, probe.kernel))
+		candidates->order =
+			(Sieve){SskSearchCreate(candidates->summary, probe.text), probe.text, -1};
+}
+
+static void
+ReadFilter(SskCandidates *candidates, const SskIndexMeta *meta, const ScanKeyData *key)
+{
+	Sieve *order = &candidates->order;
+	Datum fields[SSK_FIELDS];
+	double threshold;
+	float least;
+
+	if ((key->sk_flags & SK_ISNULL) || !SskNeighborhoodOpen(key->sk_argument, fields))
+	{
+		candidates->finds_nothing = true;
+		return;
+	}
+	if (!SskIndexServes(meta, fields[SSK_FIELD_KERNEL]))
+	{
+		candidates->serves_all_keys = false;
+		return;
+	}
+	threshold = DatumGetFloat8(fields[SSK_FIELD_THRESHOLD]);
+	SskRequireThreshold(&meta->kernel, threshold, "ssk_similar");
+	least = Max((float) threshold, FLT_MIN);
+
+	if (order->search && datum_image_eq(order->text, fields[SSK_FIELD_TEXT], false, -1))
+		order->least = Max(order->least, least);
+	else
+		candidates->filters[candidates->filter_count++] =
+			(Sieve){SskSearchCreate(candidates->summary, fields[SSK_FIELD_TEXT]),
+					fields[SSK_FIELD_TEXT], least};
+}
+
+static bool
+ReadsTranscripts(const Sieve *sieve)
+{
+	return sieve->search != NULL &&
+		   (sieve->least < HIGH_THRESHOLD || sieve->search->kind == SSK_ENTRY_LONG);
+}
+
+/* Pages added from now on hold no row that the scan's snapshot sees. */
+SskCandidates *
+SskCandidatesCreate(IndexScanDesc scan, const ScanKeyData *order)
+{
+	SskCandidates *candidates = SSK_NEW_ZERO(SskCandidates, 1);
+	SskIndexMeta meta = SskIndexGetMeta(scan->indexRelation);
+
+	candidates->scan = scan;
+	candidates->summary = SskSummaryCreate(scan->indexRelation, &meta.kernel, CurrentMemoryContext);
+	candidates->filters = SSK_NEW(Sieve, scan->numberOfKeys);
+	if (SskIndexIsUsable(scan->indexRelation))
+	{
+		if (order != NULL)
+			ReadOrder(candidates, &meta, order);
+		candidates->serves_all_keys = candidates->order.search && scan->numberOfOrderBys == 1;
+		for (int i = 0; i < scan->numberOfKeys; i++)
+			ReadFilter(candidates, &meta, scan->keyData + i);
+	}
+	candidates->reads_transcripts =
+		ReadsTranscripts(candidates->filter_count > 0 ? candidates->filters : &candidates->order);
+	candidates->first_block = meta.first_entry_block;
+	if (!candidates->finds_nothing)
+		candidates->end_block = RelationGetNumberOfBlocks(scan->indexRelation);
+	SskCandidatesRewind(candidates);
+	return candidates;
+}
+
+void
+SskCandidatesRewind(SskCandidates *candidates)
+{
+	for (BlockNumber block = candidates->block; block < candidates->pinned_end; block++)
+		ReleaseBuffer(candidates->pinned[block % PINNED_AHEAD]);
+	candidates->block = candidates->pinned_end = candidates->first_block;
+	hash_destroy(candidates->seen_pieces);
+	candidates->seen_pieces = NULL;
+}
+
+/*
+ * Two searches may each pass a different piece of one row, so of those a scan
+ * makes, only one may judge pieces. This is for the others.
+ */
+static int
+SiftWholeRows(const Sieve *sieve, SskItem *items, int count)
+{
+	int kept = 0;
+
+	for (int i = 0; i < count; i++)
+		if (items[i].entry->pieces > 1 ||
+			SSK_DISPATCH(SskSearchSift)(sieve->search, sieve->least, items + i, 1))
+			items[kept++] = items[i];
+	return kept;
+}
+
+static int
+Sift(const SskCandidates *candidates, float least, SskItem *items, int count)
+{
+	const Sieve *order = &candidates->order;
+
+	for (int i = 0; i < candidates->filter_count; i++)
+	{
+		const Sieve *filter = candidates->filters + i;
+
+		if (i == 0 && order->search == NULL)
+			count = SSK_DISPATCH(SskSearchSift)(filter->search, filter->least, items, count);
+		else
+			count = SiftWholeRows(filter, items, count);
+	}
+	if (order->search == NULL)
+		return count;
+	return SSK_DISPATCH(SskSearchSift)(order->search, Max(order->least, least), items, count);
+}
+
+/*
+ * Returns the next page, pinned. Pages lie anywhere in memory, and waiting for
+ * them would take most of a scan's time, so later ones are asked for early.
+ */
+static Buffer
+NextBuffer(SskCandidates *candidates)
+{
+	while (candidates->pinned_end < candidates->end_block &&
+		   candidates->pinned_end - candidates->block < PINNED_AHEAD)
+	{
+		Buffer buffer = ReadBuffer(candidates->scan->indexRelation, candidates->pinned_end);
+
+		candidates->pinned[candidates->pinned_end++ % PINNED_AHEAD] = buffer;
+		__builtin_prefetch(BufferGetPage(buffer));
+		__builtin_prefetch(BufferGetPage(buffer) + BLCKSZ / 2);
+	}
+	if (candidates->block + 1 < candidates->pinned_end)
+	{
+		/* Without a lock, the size is a mere hint. */
+		Page page = BufferGetPage(candidates->pinned[(candidates->block + 1) % PINNED_AHEAD]);
+		int size = candidates->reads_transcripts ? BLCKSZ : ((PageHeader) page)->pd_lower;
+
+		for (int at = 0; at < size; at += SSK_CACHE_LINE)
+			__builtin_prefetch(page + at);
+	}
+	return candidates->pinned[candidates->block++ % PINNED_AHEAD];
+}
+
+/* A transcript is the cleaned text itself if that is ASCII. */
+static bool
+HaveOneText(SskItem a, SskItem b)
+{
+	int size = a.entry->transcript_size;
+	uint8 all_bits = 0;
+
+	if (a.bound != b.bound || size == 0 || size != b.entry->transcript_size ||
+		a.entry->pieces + b.entry->pieces > 2 || memcmp(a.transcript, b.transcript, size) != 0)
+		return false;
+	for (int i = 0; i < size; i++)
+		all_bits |= a.transcript[i];
+	return all_bits < 0x80;
+}
+
+int
+SskCandidatesRead(SskCandidates *candidates, float least, SskCandidate found[SSK_MAX_PAGE_ENTRIES])
+{
+	Relation index = candidates->scan->indexRelation;
+	SskItem items[SSK_MAX_PAGE_ENTRIES];
+	Buffer buffer;
+	int count;
+
+	if (candidates->block >= candidates->end_block)
+		return -1;
+	CHECK_FOR_INTERRUPTS();
+	buffer = NextBuffer(candidates);
+	LockBuffer(buffer, BUFFER_LOCK_SHARE);
+#if PG_VERSION_NUM < 170000
+	TestForOldSnapshot(candidates->scan->xs_snapshot, index, BufferGetPage(buffer));
+#endif
+	count = Sift(candidates, least, items, SskPageItems(index, BufferGetPage(buffer), items));
+	for (int i = 0; i < count; i++)
+		found[i] = (SskCandidate){.tid = items[i].entry->tid,
+								  .is_piece = items[i].entry->pieces > 1,
+								  .is_copy = candidates->serves_all_keys && i > 0 &&
+											 HaveOneText(items[i - 1], items[i]),
+								  .bound = candidates->order.search ? items[i].bound : INFINITY};
+	UnlockReleaseBuffer(buffer);
+	return count;
+}
+
+bool
+SskCandidateIsNew(SskCandidates *candidates, SskCandidate candidate)
+{
+	bool found;
+
+	if (!candidate.is_piece)
+		return true;
+	if (candidates->seen_pieces == NULL)
+	{
+		HASHCTL control = {.keysize = sizeof(ItemPointerData),
+						   .entrysize = sizeof(ItemPointerData),
+						   .hcxt = CurrentMemoryContext};
+
+		candidates->seen_pieces =
+			hash_create("ssk long rows", 64, &control, HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
+	}
+	hash_search(candidates->seen_pieces, &candidate.tid, HASH_ENTER, &found);
+	if (!found)
+		SskRequireMemory(sizeof(ItemPointerData), "an index scan of so many long texts", NULL);
+	return !found;
+}
