@@ -87,6 +87,13 @@ SskCopy(void *to, const void *from, size_t size)
 /* What is left of ssk.max_memory to this call. */
 extern size_t SskMemoryAvailable(void);
 
+/*
+ * Fails unless `least` more bytes are available. That error, and any for memory
+ * later in the call, says that the task needs `enough` more. The strings must
+ * last as long.
+ */
+extern void SskPlanMemory(double least, double enough, const char *task, const char *hint);
+
 /* Fails, saying how much the task needs, unless that many more bytes are available. */
 extern void SskRequireMemory(double bytes, const char *task, const char *hint);
 

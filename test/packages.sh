@@ -23,7 +23,11 @@ like "$(PGOPTIONS='' make -s installcheck 2>&1)" 'All [0-9]+ tests passed' "make
 if [[ $PG_BINDIR == /usr/lib/postgresql/* ]]; then
 	deb=$(make -s deb)
 	ok "apt can meet the package's dependencies" apt-get -qq --simulate install "./$deb"
-	like "$(dpkg-deb --field "$deb" Depends)" 'postgresql-[0-9]+, .*libsvm' "they include the libraries"
+	depends=$(dpkg-deb --field "$deb" Depends)
+	like "$depends" "postgresql-[0-9]+ \(>= $("$PG_CONFIG" --version | cut -d' ' -f2)\)" \
+		"they rule out servers older than its headers"
+	like "$depends" 'liblinear[0-9]+ \(<< .*libsvm[0-9]+ \((<<|>=) 3.30\)' "and solvers with other structures"
+	like "$(dpkg-deb --field "$deb" Maintainer)" '.+ <.+@.+>$' "its maintainer has an address"
 	ok "the Debian package runs the README" runs_readme unpack_deb "$deb"
 else
 	skip "this PostgreSQL is not from a Debian package"

@@ -13,16 +13,39 @@ GroupContext(FunctionCallInfo fcinfo)
 	return context;
 }
 
+/* It lies just before the state. */
+static SskGroupMemory *
+MemoryOf(void *state)
+{
+	return (SskGroupMemory *) state - 1;
+}
+
 void *
 SskStateCreate(FunctionCallInfo fcinfo, size_t size)
 {
-	return MemoryContextAllocZero(SskCallContextCreate(GroupContext(fcinfo)), size);
+	MemoryContext context = GroupContext(fcinfo);
+	SskGroupMemory *memory = MemoryContextAllocZero(context, sizeof(SskGroupMemory) + size);
+
+	memory->context = context;
+	return memory + 1;
 }
 
-MemoryContext
+void
 SskStateEnter(void *state)
 {
-	return MemoryContextSwitchTo(GetMemoryChunkContext(state));
+	SskGroupMemoryEnter(MemoryOf(state));
+}
+
+void
+SskStateLeave(void *state)
+{
+	SskGroupMemoryLeave(MemoryOf(state));
+}
+
+size_t
+SskStateMemoryLeft(void *state)
+{
+	return SskMaxMemory() - Min(SskMaxMemory(), (size_t) MemoryOf(state)->bytes);
 }
 
 Datum

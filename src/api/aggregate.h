@@ -16,11 +16,15 @@
 	} while (0)
 
 /*
- * A zeroed state that lasts as long as its group, in a call context of its own.
- * SskStateEnter switches to that context and returns the one before.
+ * A zeroed state that lasts as long as its group. What is allocated between
+ * entering and leaving it does so too, and counts against its ssk.max_memory.
  */
 extern void *SskStateCreate(FunctionCallInfo fcinfo, size_t size);
-extern MemoryContext SskStateEnter(void *state);
+extern void SskStateEnter(void *state);
+extern void SskStateLeave(void *state);
+
+/* What the group has left of ssk.max_memory, for its final function. */
+extern size_t SskStateMemoryLeft(void *state);
 
 /* A state on its way between processes, as bytea. */
 extern Datum SskStateBytes(const SskWriter *writer);

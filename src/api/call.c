@@ -2,10 +2,18 @@
 
 #include "access/detoast.h"
 #include "catalog/namespace.h"
+#include "funcapi.h"
 #include "lib/stringinfo.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
+
+/* Without the flag, each call would leave a copy of its row type behind until the query ends. */
+void
+SskBeginRows(FunctionCallInfo fcinfo)
+{
+	InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
+}
 
 static bool
 NeedsConversion(void)
@@ -202,10 +210,13 @@ SskRequireSameDigest(SskDigest *first, SskDigest digest, const char *function)
 }
 
 void
-SskRequireSameKernel(FunctionCallInfo fcinfo, int argument, SskDigest *first, const char *function)
+SskRequireSameKernel(FunctionCallInfo fcinfo, int argument, SskIdentity *first,
+					 const char *function)
 {
+	SskDigest before = first->digest;
+
 	if (argument >= PG_NARGS())
 		return;
 	SskRequireArgument(fcinfo, argument, "kernel", function);
-	SskRequireSameDigest(first, SskStoredDigest(PG_GETARG_DATUM(argument)), function);
+	SskRequireSameDigest(&before, SskStoredIdentify(first, PG_GETARG_DATUM(argument)), function);
 }

@@ -9,23 +9,12 @@
 #include "varatt.h"
 #endif
 
+#include "api/memory.h"
 #include "api/stored.h"
 #include "kernel/kernel.h"
 
-/*
- * A memory context that has ssk.max_memory to itself: while it or any context
- * below it is current, all of them count together.
- */
-extern MemoryContext SskCallContextCreate(MemoryContext parent);
-
-/* Holds a call context to a share of that, until it is reset. */
-extern void SskCallContextLimit(MemoryContext context, size_t bytes);
-
-/* SskAlloc for a result that has been counted already, among those of other calls. */
-extern void *SskAllocResult(size_t size);
-
-/* ssk.max_memory, in bytes. */
-extern size_t SskMaxMemory(void);
+/* Readies a set-returning function to put its rows in its ReturnSetInfo's setResult. */
+extern void SskBeginRows(FunctionCallInfo fcinfo);
 
 /* A text or varchar in the database's encoding, cleaned. Lasts until the buffer's next use. */
 extern SskText SskTextFromDatum(Datum value, SskCleaning cleaning, SskTextBuffer *buffer);
@@ -58,7 +47,7 @@ typedef struct SskTextList
 extern void SskTextListAppend(SskTextList *list, SskText cleaned);
 extern void SskTextListAppendDatum(SskTextList *list, Datum value, SskCleaning cleaning);
 
-/* An ssk_kernel, unpacked with its weights into the current memory context. */
+/* An ssk_kernel, whose weights last as long as the current memory context. */
 extern SskKernel SskKernelFromDatum(Datum value);
 extern Datum SskKernelToDatum(const SskKernel *kernel);
 
@@ -78,7 +67,7 @@ extern SskKernel SskAggregateKernel(FunctionCallInfo fcinfo, int argument, SskKi
  * For each row of an aggregate: refuses a kernel argument that differs from the
  * first row's. Keep `first` in the aggregate's state; it starts zeroed.
  */
-extern void SskRequireSameKernel(FunctionCallInfo fcinfo, int argument, SskDigest *first,
+extern void SskRequireSameKernel(FunctionCallInfo fcinfo, int argument, SskIdentity *first,
 								 const char *function);
 
 /* The same for the digest of another state, when two are combined. */

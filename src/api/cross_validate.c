@@ -12,13 +12,13 @@
 #include "utils/memutils.h"
 #include "utils/tuplestore.h"
 
-#include "api/label.h"
+#include "api/text_cast.h"
 #include "api/query.h"
 #include "api/training_options.h"
 #include "api/workers.h"
 #include "base/sort.h"
+#include "learn/footprint.h"
 #include "learn/metrics.h"
-#include "learn/solver.h"
 #include "learn/validation.h"
 
 #define FUNCTION "ssk_cross_validate"
@@ -116,12 +116,11 @@ void
 SskValidateKernels(SskTeam *team)
 {
 	MemoryContext outer = CurrentMemoryContext;
-	MemoryContext share = SskCallContextCreate(outer);
+	MemoryContext share = SskLimitedContextCreate(outer, team->memory);
 	MemoryContext work = AllocSetContextCreate(share, "ssk trial", ALLOCSET_DEFAULT_SIZES);
 	const Search *search;
 	int64 item;
 
-	SskCallContextLimit(share, team->memory);
 	MemoryContextSwitchTo(share);
 	search = SearchOf(team);
 	MemoryContextSwitchTo(outer);
@@ -231,7 +230,7 @@ static double
 ReadExamples(SskExamples *examples, Datum sql)
 {
 	SskQuery *query = SskQueryOpen(sql, "query", "(text, label)", 2, 2);
-	SskLabelCast *cast = SskLabelCastCreate(TupleDescAttr(SskQueryColumns(query), 1)->atttypid);
+	SskTextCast *cast = SskTextCastCreate(TupleDescAttr(SskQueryColumns(query), 1)->atttypid);
 	SskTextBuffer buffer = {0};
 	double characters = 0;
 
@@ -280,7 +279,8 @@ CheckMemory(Search *search, bool is_default)
 					errhint("Validate on a sample, or have a superuser raise ssk.max_memory."));
 		else
 		{
-			SskRequireProblemMemory(trial.solver, trial.kernel, &trial.data, SSK_CLASSIFICATION);
+			SskPlanTrainingMemory(trial.solver, trial.kernel, &trial.data,
+								  &search->validation.options);
 			search->kernels[kept++] = search->kernels[i];
 			most = Max(most, bytes);
 		}
@@ -388,7 +388,7 @@ ssk_cross_validate(PG_FUNCTION_ARGS)
 	MemoryContext caller = CurrentMemoryContext;
 	MemoryContext context = SskCallContextCreate(caller);
 
-	InitMaterializedSRF(fcinfo, 0);
+	SskBeginRows(fcinfo);
 	MemoryContextSwitchTo(context);
 	CrossValidate(fcinfo);
 	MemoryContextSwitchTo(caller);

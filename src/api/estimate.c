@@ -1,6 +1,6 @@
 /* ssk_estimate: reads a query once, keeping a uniform sample, and asks the task's own model. */
 #include "api/join_estimate.h"
-#include "api/label.h"
+#include "api/text_cast.h"
 #include "api/query.h"
 
 #include <math.h>
@@ -73,8 +73,8 @@ ReadSample(Datum sql, bool labelled, int32 most)
 {
 	double start = SskClock();
 	SskQuery *query = SskQueryOpen(sql, "query", labelled ? "(text, label)" : "(id, text)", 2, 2);
-	SskLabelCast *cast =
-		labelled ? SskLabelCastCreate(TupleDescAttr(SskQueryColumns(query), 1)->atttypid) : NULL;
+	SskTextCast *cast =
+		labelled ? SskTextCastCreate(TupleDescAttr(SskQueryColumns(query), 1)->atttypid) : NULL;
 	Sample sample = {.texts = SSK_NEW(Datum, most), .labels = SSK_NEW(Datum, most)};
 	pg_prng_state random;
 

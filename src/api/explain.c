@@ -42,9 +42,9 @@ ssk_explain(PG_FUNCTION_ARGS)
 	SskTally tally = {0};
 	MemoryContext context;
 	MemoryContext caller;
-	const SskKernel *kernel;
+	SskKernel kernel;
 
-	InitMaterializedSRF(fcinfo, 0);
+	SskBeginRows(fcinfo);
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1) || PG_ARGISNULL(2))
 		return (Datum) 0;
 	if (top < 1)
@@ -53,11 +53,10 @@ ssk_explain(PG_FUNCTION_ARGS)
 
 	context = SskCallContextCreate(CurrentMemoryContext);
 	caller = MemoryContextSwitchTo(context);
-	kernel = SskStoredOpen(SskStoredArgumentCreate(context, "ssk_kernel", SskKernelUnpack),
-						   PG_GETARG_DATUM(2));
-	SskRequireFitted(kernel, "ssk_explain");
-	SskTallyShared(&tally, PrepareArgument(PG_GETARG_DATUM(0), kernel),
-				   PrepareArgument(PG_GETARG_DATUM(1), kernel), 1);
+	kernel = SskKernelFromDatum(PG_GETARG_DATUM(2));
+	SskRequireFitted(&kernel, "ssk_explain");
+	SskTallyShared(&tally, PrepareArgument(PG_GETARG_DATUM(0), &kernel),
+				   PrepareArgument(PG_GETARG_DATUM(1), &kernel), 1);
 	ReturnLargest((ReturnSetInfo *) fcinfo->resultinfo, &tally, top);
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(context);

@@ -2,11 +2,14 @@
 #include "api/aggregate.h"
 #include "api/query.h"
 
+#include <math.h>
+
 #include "catalog/pg_type.h"
 #include "funcapi.h"
 #include "utils/array.h"
 #include "utils/memutils.h"
 
+#include "kernel/forecast.h"
 #include "kernel/gram.h"
 #include "kernel/idf.h"
 
@@ -24,7 +27,7 @@
 typedef struct GramState
 {
 	SskKernel kernel;
-	SskDigest digest;
+	SskIdentity identity;
 	SskTextList texts;
 } GramState;
 
@@ -66,11 +69,10 @@ ssk_gram_step(PG_FUNCTION_ARGS)
 {
 	GramState *state = SSK_STATE_ARGUMENT(0);
 	bool first = state == NULL;
-	MemoryContext caller;
 
 	if (first)
 		state = SskStateCreate(fcinfo, sizeof(GramState));
-	SskRequireSameKernel(fcinfo, 2, &state->digest, "ssk_gram");
+	SskRequireSameKernel(fcinfo, 2, &state->identity, "ssk_gram");
 	if (PG_ARGISNULL(1))
 		SskError(SSK_BAD_PARAMETER,
 				 "Skipping it would shift the rows. Filter it out, or use coalesce(body, '').",
@@ -79,14 +81,14 @@ ssk_gram_step(PG_FUNCTION_ARGS)
 		SskError(SSK_OVER_LIMIT, "ssk_gram_rows returns a matrix of any size.",
 				 "ssk_gram takes at most %d texts, whose matrix fills an array", MAX_GRAM_TEXTS);
 
-	caller = SskStateEnter(state);
+	SskStateEnter(state);
 	if (first)
 	{
 		state->kernel = SskAggregateKernel(fcinfo, 2, SSK_KIND_SPAN, "ssk_gram");
 		SskRequireBilinear(&state->kernel, "ssk_gram");
 	}
 	SskTextListAppendDatum(&state->texts, PG_GETARG_DATUM(1), state->kernel.clean);
-	MemoryContextSwitchTo(caller);
+	SskStateLeave(state);
 	PG_RETURN_POINTER(state);
 }
 
@@ -97,22 +99,27 @@ ssk_gram_final(PG_FUNCTION_ARGS)
 	GramState *state = (GramState *) PG_GETARG_POINTER(0);
 	int32 count = state->texts.count;
 	size_t matrix_bytes = (size_t) count * count * sizeof(float8);
-	MemoryContext caller = SskStateEnter(state);
-	size_t available = SskMemoryAvailable();
-
-	MemoryContext work;
+	size_t available = SskStateMemoryLeft(state);
+	MemoryContext caller = CurrentMemoryContext;
+	MemoryContext work = SskLimitedContextCreate(caller, available);
 	ArrayType *matrix;
 	SskKernel kernel;
 
-	SskRequireMemory((double) matrix_bytes, "ssk_gram",
-					 "ssk_gram_rows returns the matrix row by row.");
+	MemoryContextSwitchTo(work);
+	if (state->kernel.idf || matrix_bytes > available / 2)
+	{
+		SskForecast forecast =
+			SskForecastVectors(&state->kernel, state->texts.texts, count, INFINITY);
+
+		SskPlanMemory((double) matrix_bytes,
+					  (double) matrix_bytes + forecast.idf_bytes + forecast.working_bytes,
+					  "ssk_gram", "ssk_gram_rows returns the matrix row by row.");
+	}
 
 	/* The executor would copy a result from any context but its own. */
 	MemoryContextSwitchTo(caller);
 	matrix = NewArray(2, count);
-	work = SskCallContextCreate(caller);
-	SskCallContextLimit(work, available - matrix_bytes);
-	MemoryContextSwitchTo(work);
+	MemoryContextSwitchTo(SskLimitedContextCreate(work, available - matrix_bytes));
 	kernel = SskKernelFit(&state->kernel, state->texts.texts, count);
 	SskGramSquare(&kernel, state->texts.texts, count,
 				  (SskMatrix){(double *) ARR_DATA_PTR(matrix), count, 1});
@@ -250,7 +257,7 @@ ssk_gram_rows(PG_FUNCTION_ARGS)
 
 	SskRequireArgument(fcinfo, 0, "query", "ssk_gram_rows");
 	SskRequireArgument(fcinfo, 2, "kernel", "ssk_gram_rows");
-	InitMaterializedSRF(fcinfo, 0);
+	SskBeginRows(fcinfo);
 	caller = MemoryContextSwitchTo(context);
 	kernel = SskKernelFromDatum(PG_GETARG_DATUM(2));
 	SskRequireBilinear(&kernel, "ssk_gram_rows");

@@ -1,17 +1,25 @@
 /* The aggregate ssk_idf. */
 #include "api/aggregate.h"
 
+#include "utils/memutils.h"
+
 #include "kernel/idf.h"
 #include "kernel/kinds.h"
 
 typedef struct IdfState
 {
 	SskKernel kernel; /* with idf, without weights */
-	SskDigest digest;
+	SskIdentity identity;
 	SskIdf *counts;
-	SskPrepared *prepared;
-	SskTextBuffer buffer;
 } IdfState;
+
+/* A call site's scratch, which all its groups share. */
+typedef struct Counter
+{
+	SskPrepared *prepared;
+	SskDigest kernel; /* that it is prepared for */
+	SskTextBuffer buffer;
+} Counter;
 
 static SskKernel
 UnfittedKernel(FunctionCallInfo fcinfo)
@@ -31,13 +39,41 @@ static IdfState *
 CreateState(FunctionCallInfo fcinfo, SskKernel kernel)
 {
 	IdfState *state = SskStateCreate(fcinfo, sizeof(IdfState));
-	MemoryContext caller = SskStateEnter(state);
 
 	state->kernel = kernel;
+	SskStateEnter(state);
 	state->counts = SSK_NEW_ZERO(SskIdf, 1);
-	state->prepared = SskPreparedCreate(&kernel);
-	MemoryContextSwitchTo(caller);
+	SskStateLeave(state);
 	return state;
+}
+
+/* The row's text, with its features. */
+static SskPrepared *
+PrepareRow(FunctionCallInfo fcinfo, const IdfState *state)
+{
+	FmgrInfo *site = fcinfo->flinfo;
+	Counter *counter;
+	MemoryContext caller;
+
+	if (site->fn_extra == NULL)
+		site->fn_extra =
+			MemoryContextAllocZero(SskCallContextCreate(site->fn_mcxt), sizeof(Counter));
+	counter = site->fn_extra;
+	caller = MemoryContextSwitchTo(GetMemoryChunkContext(counter));
+	if (counter->prepared == NULL ||
+		memcmp(&counter->kernel, &state->identity.digest, sizeof(SskDigest)) != 0)
+	{
+		if (counter->prepared != NULL)
+			SskPreparedFree(counter->prepared);
+		counter->prepared = SskPreparedCreate(&state->kernel);
+		counter->kernel = state->identity.digest;
+	}
+	SskPrepare(counter->prepared,
+			   SskTextFromDatum(PG_GETARG_DATUM(1), state->kernel.clean, &counter->buffer));
+	for (int part = 0; part < counter->prepared->part_count; part++)
+		SskPreparedFeatures(counter->prepared, part);
+	MemoryContextSwitchTo(caller);
+	return counter->prepared;
 }
 
 PG_FUNCTION_INFO_V1(ssk_idf_step);
@@ -47,15 +83,14 @@ ssk_idf_step(PG_FUNCTION_ARGS)
 	IdfState *state =
 		PG_ARGISNULL(0) ? CreateState(fcinfo, UnfittedKernel(fcinfo)) : SSK_STATE_ARGUMENT(0);
 
-	SskRequireSameKernel(fcinfo, 2, &state->digest, "ssk_idf");
+	SskRequireSameKernel(fcinfo, 2, &state->identity, "ssk_idf");
 	if (!PG_ARGISNULL(1))
 	{
-		MemoryContext caller = SskStateEnter(state);
+		SskPrepared *prepared = PrepareRow(fcinfo, state);
 
-		SskPrepare(state->prepared,
-				   SskTextFromDatum(PG_GETARG_DATUM(1), state->kernel.clean, &state->buffer));
-		SskIdfCount(state->counts, state->prepared, 1);
-		MemoryContextSwitchTo(caller);
+		SskStateEnter(state);
+		SskIdfCount(state->counts, prepared, 1);
+		SskStateLeave(state);
 	}
 	PG_RETURN_POINTER(state);
 }
@@ -66,16 +101,15 @@ ssk_idf_combine(PG_FUNCTION_ARGS)
 {
 	IdfState *state = SSK_STATE_ARGUMENT(0);
 	const IdfState *other = SSK_STATE_ARGUMENT(1);
-	MemoryContext caller;
 
 	if (other == NULL)
 		SSK_RETURN_STATE(state);
 	if (state == NULL)
 		state = CreateState(fcinfo, other->kernel);
-	SskRequireSameDigest(&state->digest, other->digest, "ssk_idf");
-	caller = SskStateEnter(state);
+	SskRequireSameDigest(&state->identity.digest, other->identity.digest, "ssk_idf");
+	SskStateEnter(state);
 	SskIdfMerge(state->counts, other->counts);
-	MemoryContextSwitchTo(caller);
+	SskStateLeave(state);
 	PG_RETURN_POINTER(state);
 }
 
@@ -86,7 +120,7 @@ ssk_idf_serialize(PG_FUNCTION_ARGS)
 	const IdfState *state = SSK_STATE_ARGUMENT(0);
 	SskWriter writer = {0};
 
-	SskWriteBytes(&writer, &state->digest, sizeof(SskDigest));
+	SskWriteBytes(&writer, &state->identity.digest, sizeof(SskDigest));
 	SskKernelWrite(&state->kernel, &writer);
 	SskIdfWrite(state->counts, &writer);
 	return SskStateBytes(&writer);
@@ -99,7 +133,7 @@ ssk_idf_deserialize(PG_FUNCTION_ARGS)
 	SskReader reader = SskStateReader(fcinfo);
 	IdfState *state = palloc0(sizeof(IdfState));
 
-	memcpy(&state->digest, SskReadBytes(&reader, sizeof(SskDigest)), sizeof(SskDigest));
+	memcpy(&state->identity.digest, SskReadBytes(&reader, sizeof(SskDigest)), sizeof(SskDigest));
 	state->kernel = SskKernelRead(&reader);
 	state->counts = SskIdfRead(&reader);
 	PG_RETURN_POINTER(state);

@@ -162,8 +162,7 @@ ReportDeath(void)
 
 	/* A cancel reaches the whole process group; report it as that. */
 	CHECK_FOR_INTERRUPTS();
-	SskError(SSK_SYSTEM_FAILURE,
-			 "It was killed, or the system ran out of memory. Nothing else is affected.",
+	SskError(SSK_SYSTEM_FAILURE, "It was killed, or the system ran out of memory.",
 			 "the solver stopped early: %s", wait_result_to_str(status));
 }
 

@@ -200,6 +200,7 @@ SskJoinEndInput(SskJoin *join, double scale)
 {
 	double left = (double) join->rows[0];
 	double right = (double) join->rows[1];
+	SskGoal *goal = &join->spec.goal;
 
 	if (join->idf)
 	{
@@ -208,10 +209,13 @@ SskJoinEndInput(SskJoin *join, double scale)
 		join->kernel.weights = join->idf;
 	}
 
+	goal->top = (int32) Min(goal->top, Max(right, 1));
+	goal->best_bytes = goal->top > SSK_SMALL_TOP ? join->tile_bytes : 0;
+
 	/* Tiles go to files from the start if workers may come; the tiles then tell how many do. */
 	if (scale == 1)
-		join->workers = SskJoinPlanWorkers(join, left + right,
-										   left * (join->spec.goal.self ? left / 2 : right));
+		join->workers =
+			SskJoinPlanWorkers(join, left + right, left * (goal->self ? left / 2 : right));
 	join->spool =
 		SskSpoolCreate(join->workers > 0 ? 0 : (size_t) ((double) join->memory * SSK_SPOOL_SHARE),
 					   join->workers + 1);

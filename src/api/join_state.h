@@ -84,11 +84,11 @@ SskSignatureBytes(double length)
 	return Min(8 * length + 128, SSK_MAX_WIDTH);
 }
 
-/* What a left entry's best matches can take. */
+/* What is set aside for a left entry's best matches. */
 static inline double
 SskBestBytes(const SskJoin *join)
 {
-	return 2 * sizeof(SskMatch) * (double) Min(join->spec.goal.top, join->rows[1]);
+	return 2 * sizeof(SskMatch) * (double) Min(join->spec.goal.top, SSK_SMALL_TOP);
 }
 
 /* join.c. A trial stands for a join of `scale` times its rows, and starts no workers. */

@@ -248,7 +248,7 @@ static void
 MatchGroup(Member *member, int32 first, int32 count)
 {
 	bool in_rounds = member->brief->goal.kind == SSK_GOAL_BEST && member->brief->filtered &&
-					 member->kernel.normalized;
+					 member->kernel.normalized && member->brief->goal.top <= SSK_SMALL_TOP;
 	HeldTile held[SSK_MAX_GROUP];
 	bool wanting[SSK_MAX_GROUP];
 	bool any_wanting = true;
@@ -333,7 +333,8 @@ HeldBytes(const SskJoin *join, const SskStoredTile *tile)
 {
 	double entry_bytes =
 		SskBestBytes(join) + 32 + (double) sizeof(SskWide) * SskKernelPartCount(&join->kernel);
-	double bytes = (double) tile->entries.size + entry_bytes * tile->count;
+	double bytes =
+		(double) (tile->entries.size + join->spec.goal.best_bytes) + entry_bytes * tile->count;
 
 	for (int view = 0; view < SSK_VIEWS; view++)
 		bytes += SSK_SKETCH_GROWTH * (double) tile->sketches[view].size;

@@ -1,13 +1,18 @@
 /* The type ssk_kernel. */
 #include "api/call.h"
 
+#include "access/detoast.h"
 #include "common/hashfn.h"
 #include "libpq/pqformat.h"
 #include "utils/builtins.h"
+#include "utils/memutils.h"
 
 #include "kernel/idf.h"
 
 #define TYPE_NAME "ssk_kernel"
+
+/* No kernel without weights is larger. Reading one is quicker than looking it up. */
+#define SMALL_KERNEL_BYTES 64
 
 void *
 SskKernelUnpack(SskReader *reader)
@@ -22,9 +27,37 @@ SskKernelUnpack(SskReader *reader)
 SskKernel
 SskKernelFromDatum(Datum value)
 {
-	SskReader reader = SskStoredReader(value, TYPE_NAME);
+	SskReader reader;
 
+	if (toast_raw_datum_size(value) > SMALL_KERNEL_BYTES)
+		return *(const SskKernel *) SskStoredPin(value, TYPE_NAME, SskKernelUnpack);
+	reader = SskStoredReader(value, TYPE_NAME);
 	return SskKernelRead(&reader);
+}
+
+/* Input and output must work under any limit, or a dump could not be made or restored. */
+static MemoryContext
+BeginConversion(void)
+{
+	return MemoryContextSwitchTo(SskUnlimitedContextCreate(CurrentMemoryContext));
+}
+
+static void *
+EndConversion(MemoryContext caller, const void *result, size_t size)
+{
+	MemoryContext work = MemoryContextSwitchTo(caller);
+	void *copy = SskCopy(palloc(size), result, size);
+
+	MemoryContextDelete(work);
+	return copy;
+}
+
+static Datum
+EndInput(MemoryContext caller, const SskKernel *kernel)
+{
+	const void *value = DatumGetPointer(SskKernelToDatum(kernel));
+
+	return PointerGetDatum(EndConversion(caller, value, VARSIZE(value)));
 }
 
 Datum
@@ -42,6 +75,7 @@ SskKernelToDatum(const SskKernel *kernel)
 Datum
 SskKernelFromString(const char *source)
 {
+	MemoryContext caller = BeginConversion();
 	char *encoded;
 	SskKernel kernel = SskKernelParse(source, &encoded);
 
@@ -51,19 +85,23 @@ SskKernelFromString(const char *source)
 
 		kernel.weights = SskKernelReadWeights(&reader);
 	}
-	return SskKernelToDatum(&kernel);
+	return EndInput(caller, &kernel);
 }
 
 char *
 SskKernelToString(Datum value)
 {
-	SskKernel kernel = SskKernelFromDatum(value);
+	MemoryContext caller = BeginConversion();
+	SskReader reader = SskStoredReader(value, TYPE_NAME);
+	SskKernel kernel = SskKernelRead(&reader);
 	SskWriter writer = {0};
+	char *form;
 
-	if (kernel.weights == NULL)
-		return SskKernelFormat(&kernel, NULL);
-	SskKernelWriteWeights(kernel.weights, &writer);
-	return SskKernelFormat(&kernel, SskBase64Encode(writer.bytes, writer.size));
+	if (kernel.weights != NULL)
+		SskKernelWriteWeights(kernel.weights, &writer);
+	form = SskKernelFormat(&kernel,
+						   kernel.weights ? SskBase64Encode(writer.bytes, writer.size) : NULL);
+	return EndConversion(caller, form, strlen(form) + 1);
 }
 
 PG_FUNCTION_INFO_V1(ssk_kernel_in);
@@ -90,9 +128,10 @@ ssk_kernel_out(PG_FUNCTION_ARGS)
 Datum
 SskKernelFromBytes(const char *bytes, int size)
 {
+	MemoryContext caller = BeginConversion();
 	SskReader reader = SskReaderOpen(bytes, size, TYPE_NAME);
 
-	return SskKernelToDatum(SskKernelUnpack(&reader));
+	return EndInput(caller, SskKernelUnpack(&reader));
 }
 
 PG_FUNCTION_INFO_V1(ssk_kernel_recv);

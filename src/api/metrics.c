@@ -1,7 +1,7 @@
 /* The aggregate ssk_metrics. */
 #include "api/aggregate.h"
 #include "api/json.h"
-#include "api/label.h"
+#include "api/text_cast.h"
 
 #include "base/sort.h"
 #include "kernel/explain.h"
@@ -36,13 +36,11 @@ LabelChar(Confusion *confusion, SskText label)
 static void
 AddRows(Confusion *confusion, SskText actual, SskText predicted, double rows)
 {
-	MemoryContext caller = SskStateEnter(confusion);
 	SskChar key[2];
 
 	key[0] = LabelChar(confusion, actual);
 	key[1] = LabelChar(confusion, predicted);
 	SskTallyAdd(&confusion->cells, (SskText){key, 2}, rows);
-	MemoryContextSwitchTo(caller);
 }
 
 static int32
@@ -58,21 +56,26 @@ Datum
 ssk_metrics_step(PG_FUNCTION_ARGS)
 {
 	Confusion *confusion = SSK_STATE_ARGUMENT(0);
-	SskLabelCast **casts = fcinfo->flinfo->fn_extra;
+	SskTextCast **casts = fcinfo->flinfo->fn_extra;
+	SskText actual;
+	SskText predicted;
 
 	if (PG_ARGISNULL(1) || PG_ARGISNULL(2))
 		SSK_RETURN_STATE(confusion);
 	if (casts == NULL)
 	{
-		casts = MemoryContextAlloc(fcinfo->flinfo->fn_mcxt, 2 * sizeof(SskLabelCast *));
-		casts[0] = SskLabelCastOfArgument(fcinfo, 1);
-		casts[1] = SskLabelCastOfArgument(fcinfo, 2);
+		casts = MemoryContextAlloc(fcinfo->flinfo->fn_mcxt, 2 * sizeof(SskTextCast *));
+		casts[0] = SskTextCastOfArgument(fcinfo, 1);
+		casts[1] = SskTextCastOfArgument(fcinfo, 2);
 		fcinfo->flinfo->fn_extra = casts;
 	}
 	if (confusion == NULL)
 		confusion = SskStateCreate(fcinfo, sizeof(Confusion));
-	AddRows(confusion, SskLabelText(casts[0], PG_GETARG_DATUM(1)),
-			SskLabelText(casts[1], PG_GETARG_DATUM(2)), 1);
+	actual = SskLabelText(casts[0], PG_GETARG_DATUM(1));
+	predicted = SskLabelText(casts[1], PG_GETARG_DATUM(2));
+	SskStateEnter(confusion);
+	AddRows(confusion, actual, predicted, 1);
+	SskStateLeave(confusion);
 	PG_RETURN_POINTER(confusion);
 }
 
@@ -102,8 +105,7 @@ Datum
 ssk_metrics_deserialize(PG_FUNCTION_ARGS)
 {
 	SskReader reader = SskStateReader(fcinfo);
-	Confusion *confusion =
-		MemoryContextAllocZero(SskCallContextCreate(CurrentMemoryContext), sizeof(Confusion));
+	Confusion *confusion = palloc0(sizeof(Confusion));
 	SskTextBuffer buffers[2] = {{0}};
 
 	while (reader.next < reader.end)
@@ -129,6 +131,7 @@ ssk_metrics_combine(PG_FUNCTION_ARGS)
 		SSK_RETURN_STATE(confusion);
 	if (confusion == NULL)
 		confusion = SskStateCreate(fcinfo, sizeof(Confusion));
+	SskStateEnter(confusion);
 	for (int32 cell = 0; cell < other->cells.vocabulary.count; cell++)
 	{
 		SskCheckInterrupts();
@@ -137,6 +140,7 @@ ssk_metrics_combine(PG_FUNCTION_ARGS)
 				SskVocabularySpell(&other->labels, LabelOfCell(other, cell, 1), rooms[1]),
 				other->cells.amounts[cell]);
 	}
+	SskStateLeave(confusion);
 	PG_RETURN_POINTER(confusion);
 }
 

@@ -24,7 +24,6 @@ Unpack(SskReader *reader)
 	SskOpenModel *open = SSK_NEW_ZERO(SskOpenModel, 1);
 
 	open->model = SskModelRead(reader);
-	open->scratch = SskCallContextCreate(CurrentMemoryContext);
 	return open;
 }
 
@@ -38,21 +37,33 @@ SskModelArgument(FunctionCallInfo fcinfo)
 	return (SskOpenModel *) SskStoredOpen(call->fn_extra, PG_GETARG_DATUM(0));
 }
 
+static void
+MakeScorer(SskOpenModel *open)
+{
+	if (open->scratch != NULL)
+		MemoryContextDelete(open->scratch);
+	open->scratch = NULL;
+	open->scratch =
+		AllocSetContextCreate(GetMemoryChunkContext(open), "ssk scorer", ALLOCSET_SMALL_SIZES);
+	open->work = SskCallContextCreate(open->scratch);
+	open->buffer = (SskTextBuffer){0};
+
+	/* Weights are laid out for scoring whatever the limit. Support vectors adapt to it. */
+	MemoryContextSwitchTo(open->model->keeps_support ? open->work : open->scratch);
+	open->scorer = SskScorerCreate(open->model);
+	open->most_scratch = 2 * MemoryContextMemAllocated(open->scratch, true) + MOST_SCRATCH_GROWTH;
+}
+
 void
 SskModelScore(SskOpenModel *open, Datum body)
 {
-	MemoryContext caller = MemoryContextSwitchTo(open->scratch);
+	MemoryContext caller = CurrentMemoryContext;
 	bool is_new = !open->is_usable;
 
 	open->is_usable = false;
 	if (is_new)
-	{
-		MemoryContextReset(open->scratch);
-		open->buffer = (SskTextBuffer){0};
-		open->scorer = SskScorerCreate(open->model);
-		open->most_scratch =
-			2 * MemoryContextMemAllocated(open->scratch, true) + MOST_SCRATCH_GROWTH;
-	}
+		MakeScorer(open);
+	MemoryContextSwitchTo(open->work);
 	open->text = SskTextFromDatum(body, open->model->kernel.clean, &open->buffer);
 	open->decisions = SskScorerDecisions(open->scorer, open->text);
 	open->is_usable = MemoryContextMemAllocated(open->scratch, true) <= open->most_scratch;
@@ -87,7 +98,7 @@ Import(SskReader reader)
 	if (memcmp(&checksum, bytes + size, sizeof(checksum)) != 0)
 		SskReaderFail(&reader, "its checksum does not match");
 
-	work = SskCallContextCreate(caller);
+	work = SskUnlimitedContextCreate(caller);
 	MemoryContextSwitchTo(work);
 	reader = SskReaderOpen(bytes, size, TYPE);
 	SskModelRead(&reader);

@@ -20,7 +20,8 @@ typedef struct SskOpenModel
 	SskScorer *scorer;
 
 	/* The rest is private. */
-	MemoryContext scratch;
+	MemoryContext scratch; /* NULL until a text is scored */
+	MemoryContext work;	   /* below it, with ssk.max_memory */
 	size_t most_scratch;
 	bool is_usable; /* false while scoring, and so after an error in that */
 	SskTextBuffer buffer;

@@ -12,7 +12,7 @@ PG_MODULE_MAGIC;
 
 PGDLLEXPORT void _PG_init(void);
 
-static int max_memory_kb = 2 * 1024 * 1024;
+static int model_cache_kb = 256 * 1024;
 static int widest_path = SSK_PATH_AVX512 + 1;
 
 static const struct config_enum_entry path_names[] = {{"auto", SSK_PATH_AVX512 + 1, false},
@@ -21,16 +21,16 @@ static const struct config_enum_entry path_names[] = {{"auto", SSK_PATH_AVX512 +
 													  {"portable", SSK_PATH_PORTABLE, false},
 													  {NULL, 0, false}};
 
-size_t
-SskMaxMemory(void)
-{
-	return (size_t) max_memory_kb * 1024;
-}
-
 static void
 AssignPath(int widest, void *extra)
 {
 	SskActivePath = (SskPath) Min(widest, (int) SskBestPath());
+}
+
+static void
+AssignModelCache(int kilobytes, void *extra)
+{
+	SskStoredSetBudget((size_t) kilobytes * 1024);
 }
 
 void
@@ -38,8 +38,12 @@ _PG_init(void)
 {
 	DefineCustomIntVariable("ssk.max_memory",
 							"The most memory that one call may use, with its workers and solver.",
-							NULL, &max_memory_kb, max_memory_kb, 1024, MAX_KILOBYTES, PGC_SUSET,
+							NULL, &SskMaxMemoryKb, SskMaxMemoryKb, 1024, MAX_KILOBYTES, PGC_SUSET,
 							GUC_UNIT_KB, NULL, NULL, NULL);
+	DefineCustomIntVariable(
+		"ssk.model_cache", "The most memory that a connection keeps for models and fitted kernels.",
+		NULL, &model_cache_kb, model_cache_kb, 0, MAX_KILOBYTES, PGC_SUSET, GUC_UNIT_KB, NULL,
+		AssignModelCache, NULL);
 	DefineCustomEnumVariable(
 		"ssk.vector_path", "The widest vector instructions to use, if the processor has them.",
 		NULL, &widest_path, widest_path, path_names, PGC_SUSET, 0, NULL, AssignPath, NULL);

@@ -23,6 +23,7 @@ typedef struct Site
 	const SskKernel *unpacked;
 	bool ready; /* both sides are set up for the kernel */
 	Side sides[2];
+	SskProbeCache probe;
 } Site;
 
 static Site *
@@ -34,7 +35,6 @@ GetSite(FunctionCallInfo fcinfo)
 	{
 		Site *site = MemoryContextAllocZero(info->fn_mcxt, sizeof(Site));
 
-		site->context = SskCallContextCreate(info->fn_mcxt);
 		site->stored = SskStoredArgumentCreate(info->fn_mcxt, "ssk_kernel", SskKernelUnpack);
 		info->fn_extra = site;
 	}
@@ -44,10 +44,13 @@ GetSite(FunctionCallInfo fcinfo)
 static void
 SetKernel(Site *site, const SskKernel *kernel)
 {
-	MemoryContext caller = MemoryContextSwitchTo(site->context);
+	MemoryContext context = SskCallContextCreate(GetMemoryChunkContext(site));
+	MemoryContext caller = MemoryContextSwitchTo(context);
 
 	site->ready = false;
-	MemoryContextReset(site->context);
+	if (site->context != NULL)
+		MemoryContextDelete(site->context);
+	site->context = context;
 	for (int i = 0; i < 2; i++)
 		site->sides[i] = (Side){.prepared = SskPreparedCreate(kernel)};
 	site->ready = true;
@@ -191,7 +194,8 @@ PG_FUNCTION_INFO_V1(ssk_probe_distance);
 Datum
 ssk_probe_distance(PG_FUNCTION_ARGS)
 {
-	SskProbe probe = SskProbeOpen(PG_GETARG_DATUM(1));
+	SskProbe probe =
+		SskProbeOpenCached(&GetSite(fcinfo)->probe, PG_GETARG_DATUM(1), fcinfo->flinfo->fn_mcxt);
 
 	PG_RETURN_FLOAT8(
 		1.0 - Compare(SiteFor(fcinfo, &probe.kernel, "ssk_query"), PG_GETARG_DATUM(0), probe.text));

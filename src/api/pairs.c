@@ -68,7 +68,7 @@ static void
 Begin(Call *call, FunctionCallInfo fcinfo, const char *function, bool typed, int kernel_argument)
 {
 	SskRequireArgument(fcinfo, typed + kernel_argument, "kernel", function);
-	InitMaterializedSRF(fcinfo, 0);
+	SskBeginRows(fcinfo);
 	*call = (Call){.fcinfo = fcinfo,
 				   .typed = typed,
 				   .id_type = typed ? get_fn_expr_argtype(fcinfo->flinfo, 0) : INT8OID,

@@ -115,7 +115,7 @@ ssk_scores(PG_FUNCTION_ARGS)
 	SskOpenModel *open = SskModelArgument(fcinfo);
 	Output output;
 
-	InitMaterializedSRF(fcinfo, 0);
+	SskBeginRows(fcinfo);
 	SskModelScore(open, PG_GETARG_DATUM(1));
 	output = OutputOpen(fcinfo, open->model);
 	PutScores(&output, open);
@@ -152,7 +152,7 @@ ssk_explain_prediction(PG_FUNCTION_ARGS)
 	SskOpenModel *open;
 	Output output;
 
-	InitMaterializedSRF(fcinfo, 0);
+	SskBeginRows(fcinfo);
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
 		return (Datum) 0;
 	open = SskModelArgument(fcinfo);
@@ -170,7 +170,7 @@ ssk_features(PG_FUNCTION_ARGS)
 	int64 top = TopArgument(fcinfo, 1);
 	Output output;
 
-	InitMaterializedSRF(fcinfo, 0);
+	SskBeginRows(fcinfo);
 	if (PG_ARGISNULL(0))
 		return (Datum) 0;
 	output = OutputOpen(fcinfo, SskModelArgument(fcinfo)->model);

@@ -2,16 +2,24 @@
 #ifndef SSK_PROBE_H
 #define SSK_PROBE_H
 
-#include "postgres.h"
+#include "api/call.h"
 
-/* An ssk_kernel and a text. From SskProbeOpen, they point into the detoasted probe. */
+/* An ssk_kernel and a text. They last as long as the probe that they came from. */
 typedef struct SskProbe
 {
 	Datum kernel;
 	Datum text;
 } SskProbe;
 
-extern Datum SskProbeMake(SskProbe probe);
 extern SskProbe SskProbeOpen(Datum value);
+
+/* The last toasted probe that a call site has opened. Starts zeroed. */
+typedef struct SskProbeCache
+{
+	SskRawText raw;
+	struct varlena *plain;
+} SskProbeCache;
+
+extern SskProbe SskProbeOpenCached(SskProbeCache *cache, Datum value, MemoryContext context);
 
 #endif

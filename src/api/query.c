@@ -3,11 +3,12 @@
 #include "catalog/pg_type.h"
 #include "executor/spi.h"
 #include "miscadmin.h"
+#include "parser/parse_coerce.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/plancache.h"
 
-#include "host.h"
+#include "api/text_cast.h"
 
 /* Few, since a row can be large. */
 #define ROWS_PER_FETCH 64
@@ -18,6 +19,7 @@ struct SskQuery
 	const char *shape;
 	Portal portal;
 	Oid *types;
+	SskTextCast **casts; /* by column; NULL where none is needed */
 	SPITupleTable *rows;
 	uint64 next_row;
 };
@@ -64,6 +66,7 @@ SskQueryOpen(Datum sql, const char *argument, const char *shape, int least_colum
 				 "%s returns %d column%s, but must return %s", argument, count,
 				 count == 1 ? "" : "s", shape);
 	query->types = palloc(count * sizeof(Oid));
+	query->casts = palloc0(count * sizeof(SskTextCast *));
 	for (int column = 0; column < count; column++)
 		query->types[column] = getBaseType(TupleDescAttr(query->portal->tupDesc, column)->atttypid);
 	return query;
@@ -93,10 +96,15 @@ SskQueryRefuseType(const SskQuery *query, int column, const char *wanted, const 
 }
 
 void
-SskQueryRequireText(const SskQuery *query, int column)
+SskQueryRequireText(SskQuery *query, int column)
 {
-	if (query->types[column] != TEXTOID && query->types[column] != VARCHAROID)
+	const Oid wanted = TEXTOID;
+
+	if (IsBinaryCoercible(query->types[column], wanted))
+		return;
+	if (!can_coerce_type(1, &query->types[column], &wanted, COERCION_IMPLICIT))
 		SskQueryRefuseType(query, column, "text", NULL);
+	query->casts[column] = SskTextCastCreate(query->types[column]);
 }
 
 void
@@ -131,8 +139,14 @@ SskQueryNext(SskQuery *query)
 Datum
 SskQueryValue(const SskQuery *query, int column, bool *is_null)
 {
-	return SPI_getbinval(query->rows->vals[query->next_row - 1], query->rows->tupdesc, column + 1,
-						 is_null);
+	NullableDatum result;
+
+	result.value = SPI_getbinval(query->rows->vals[query->next_row - 1], query->rows->tupdesc,
+								 column + 1, &result.isnull);
+	if (!result.isnull && query->casts[column] != NULL)
+		result = SskCastToText(query->casts[column], result.value);
+	*is_null = result.isnull;
+	return result.value;
 }
 
 int64
@@ -155,6 +169,7 @@ SskQueryClose(SskQuery *query)
 	SPI_cursor_close(query->portal);
 	SPI_finish();
 	MemoryContextSwitchTo(caller);
+	pfree(query->casts);
 	pfree(query->types);
 	pfree(query);
 }

@@ -21,8 +21,10 @@ extern TupleDesc SskQueryColumns(const SskQuery *query);
 /* The column's type, or its base type if it is a domain. */
 extern Oid SskQueryType(const SskQuery *query, int column);
 
+/* Takes any type that casts to text implicitly. The column's values then come as text. */
+extern void SskQueryRequireText(SskQuery *query, int column);
+
 /* Each raises an error that says what to change, unless the column has such a type. */
-extern void SskQueryRequireText(const SskQuery *query, int column);
 extern void SskQueryRequireInteger(const SskQuery *query, int column, const char *hint);
 extern void SskQueryRefuseType(const SskQuery *query, int column, const char *wanted,
 							   const char *hint) __attribute__((noreturn));

@@ -16,11 +16,11 @@ ssk_auc_step(PG_FUNCTION_ARGS)
 {
 	SskCases *cases =
 		PG_ARGISNULL(0) ? SskStateCreate(fcinfo, sizeof(SskCases)) : SSK_STATE_ARGUMENT(0);
-	MemoryContext caller = SskStateEnter(cases);
 
+	SskStateEnter(cases);
 	if (!PG_ARGISNULL(1) && !PG_ARGISNULL(2))
 		SskCasesAdd(cases, PG_GETARG_FLOAT8(1), PG_GETARG_BOOL(2));
-	MemoryContextSwitchTo(caller);
+	SskStateLeave(cases);
 	PG_RETURN_POINTER(cases);
 }
 
@@ -31,15 +31,15 @@ ssk_auc_combine(PG_FUNCTION_ARGS)
 	SskCases *cases =
 		PG_ARGISNULL(0) ? SskStateCreate(fcinfo, sizeof(SskCases)) : SSK_STATE_ARGUMENT(0);
 	const SskCases *other = SSK_STATE_ARGUMENT(1);
-	MemoryContext caller = SskStateEnter(cases);
 
+	SskStateEnter(cases);
 	for (int truth = 0; other != NULL && truth < 2; truth++)
 		for (int64 i = 0; i < other->counts[truth]; i++)
 		{
 			SskCheckInterrupts();
 			SskCasesAdd(cases, other->scores[truth][i], truth);
 		}
-	MemoryContextSwitchTo(caller);
+	SskStateLeave(cases);
 	PG_RETURN_POINTER(cases);
 }
 
@@ -154,7 +154,7 @@ ssk_roc(PG_FUNCTION_ARGS)
 	SskRocPoint point;
 
 	SskRequireArgument(fcinfo, 0, "query", "ssk_roc");
-	InitMaterializedSRF(fcinfo, 0);
+	SskBeginRows(fcinfo);
 	caller = MemoryContextSwitchTo(context);
 	cases = ReadCases(PG_GETARG_DATUM(0));
 	point = SskRocStart(&cases);

@@ -1,45 +1,40 @@
 /*
- * The cache is a list, most recently used first. Each call site pins the entry
- * it is using. The others are dropped when they take too much memory: a share of
- * ssk.max_memory while a query runs, and much less once it ends.
+ * Each call site pins the entry that it is using. When the cache is over its
+ * budget, others are dropped at random: dropping the least recently used would
+ * miss every time once a query cycles through one more model than fits.
  */
 #include "api/call.h"
 
 #include "access/detoast.h"
 #include "common/base64.h"
 #include "common/cryptohash.h"
+#include "common/pg_prng.h"
 #include "common/sha2.h"
-#include "lib/ilist.h"
 #include "miscadmin.h"
+#include "nodes/pg_list.h"
+#include "utils/hsearch.h"
 #include "utils/memutils.h"
 
-#define MAX_ENTRIES 1024
-#define IDLE_BYTES ((size_t) 128 << 20)
-#define TOAST_MEMOS 256
+#define IDENTITIES 256
 
 /* Long values are hashed and encoded in pieces, to stay cancellable. Whole base64 groups either
  * way. */
 #define PIECE ((size_t) 12 << 20)
 
-typedef struct Entry
+typedef struct Key
 {
-	dlist_node node;
 	SskDigest digest;
 	SskUnpacker unpack;
+} Key;
+
+typedef struct Entry
+{
+	Key key;
 	MemoryContext context;
 	size_t bytes;
 	int pins;
 	const void *unpacked;
 } Entry;
-
-/* Spares reading the TOAST table. Its ids may be reused, so a memo lasts no longer than the call
- * site. */
-typedef struct ToastMemo
-{
-	Oid table;
-	Oid value;
-	SskDigest digest;
-} ToastMemo;
 
 struct SskStoredArgument
 {
@@ -48,10 +43,17 @@ struct SskStoredArgument
 	const char *type;
 	SskUnpacker unpack;
 	Entry *current;
-	ToastMemo *memos;
+	SskIdentity *identities; /* by TOAST id, from the second value on */
 };
 
-static dlist_head entries = DLIST_STATIC_INIT(entries);
+static struct
+{
+	HTAB *table;
+	List *entries; /* the same, to draw from */
+	size_t bytes;
+	size_t budget;
+	pg_prng_state random;
+} cache;
 
 Datum
 SskStoredMake(const uint8 *bytes, size_t size)
@@ -116,42 +118,72 @@ SskStoredDigest(Datum value)
 	return digest;
 }
 
-/* Keeps the most recent entries that fit, and the very last in any case. */
-static void
-Trim(size_t bytes)
+SskDigest
+SskStoredIdentify(SskIdentity *last, Datum value)
 {
-	dlist_mutable_iter iterator;
-	size_t kept_bytes = 0;
-	int kept = 0;
+	struct varatt_external pointer = {0};
 
-	dlist_foreach_modify(iterator, &entries)
-	{
-		Entry *entry = dlist_container(Entry, node, iterator.cur);
-
-		if (entry->pins == 0 && kept > 0 &&
-			(kept >= MAX_ENTRIES || kept_bytes + entry->bytes > bytes))
-		{
-			dlist_delete(&entry->node);
-			MemoryContextDelete(entry->context);
-			continue;
-		}
-		kept++;
-		kept_bytes += entry->bytes;
-	}
+	if (VARATT_IS_EXTERNAL_ONDISK(DatumGetPointer(value)))
+		VARATT_EXTERNAL_GET_POINTER(pointer, DatumGetPointer(value));
+	if (!OidIsValid(pointer.va_valueid) || last->toast_table != pointer.va_toastrelid ||
+		last->toast_value != pointer.va_valueid)
+		*last = (SskIdentity){pointer.va_toastrelid, pointer.va_valueid, SskStoredDigest(value)};
+	return last->digest;
 }
 
-/* An entry may keep scratch memory that grew while it was in use. */
+/* Returns false if every entry is pinned. */
+static bool
+DropOne(void)
+{
+	int count = list_length(cache.entries);
+	int first = (int) pg_prng_uint64_range(&cache.random, 0, Max(count - 1, 0));
+
+	for (int i = 0; i < count; i++)
+	{
+		ListCell *cell = list_nth_cell(cache.entries, (first + i) % count);
+		Entry *entry = lfirst(cell);
+
+		if (entry->pins > 0)
+			continue;
+		lfirst(cell) = llast(cache.entries);
+		cache.entries = list_delete_last(cache.entries);
+		cache.bytes -= entry->bytes;
+		MemoryContextDelete(entry->context);
+		hash_search(cache.table, &entry->key, HASH_REMOVE, NULL);
+		return true;
+	}
+	return false;
+}
+
+void
+SskStoredSetBudget(size_t bytes)
+{
+	cache.budget = bytes;
+	while (cache.bytes > cache.budget && DropOne())
+		;
+}
+
+/* An entry keeps scratch memory, which may have grown while it was in use. */
+static void
+Recount(Entry *entry)
+{
+	cache.bytes -= entry->bytes;
+	entry->bytes = MemoryContextMemAllocated(entry->context, true) + sizeof(Entry);
+	cache.bytes += entry->bytes;
+	SskStoredSetBudget(cache.budget);
+}
+
 static void
 Release(void *pointer)
 {
 	SskStoredArgument *argument = pointer;
+	Entry *entry = argument->current;
 
-	if (argument->current == NULL)
+	if (entry == NULL)
 		return;
-	argument->current->pins--;
-	argument->current->bytes = MemoryContextMemAllocated(argument->current->context, true);
 	argument->current = NULL;
-	Trim(IDLE_BYTES);
+	entry->pins--;
+	Recount(entry);
 }
 
 SskStoredArgument *
@@ -171,84 +203,67 @@ static SskDigest
 Identify(SskStoredArgument *argument, Datum value)
 {
 	struct varatt_external pointer;
-	ToastMemo *memo;
 
-	if (!VARATT_IS_EXTERNAL_ONDISK(DatumGetPointer(value)))
+	if (!VARATT_IS_EXTERNAL_ONDISK(DatumGetPointer(value)) || argument->current == NULL)
 		return SskStoredDigest(value);
 	VARATT_EXTERNAL_GET_POINTER(pointer, DatumGetPointer(value));
-	if (argument->memos == NULL)
-		argument->memos =
-			MemoryContextAllocZero(argument->context, TOAST_MEMOS * sizeof(ToastMemo));
-	memo = &argument->memos[pointer.va_valueid % TOAST_MEMOS];
-	if (memo->table != pointer.va_toastrelid || memo->value != pointer.va_valueid)
-		*memo = (ToastMemo){pointer.va_toastrelid, pointer.va_valueid, SskStoredDigest(value)};
-	return memo->digest;
+	if (argument->identities == NULL)
+		argument->identities =
+			MemoryContextAllocZero(argument->context, IDENTITIES * sizeof(SskIdentity));
+	return SskStoredIdentify(&argument->identities[pointer.va_valueid % IDENTITIES], value);
 }
 
 /* The entry's memory belongs to the caller until it is complete, so an error frees it. */
 static Entry *
-Unpack(const SskStoredArgument *argument, Datum value, SskDigest digest)
+Unpack(const SskStoredArgument *argument, Datum value, Key key)
 {
 	struct varlena *plain = PG_DETOAST_DATUM_PACKED(value);
 	SskReader reader = ReaderOf(plain, argument->type);
-	MemoryContext context = SskCallContextCreate(CurrentMemoryContext);
+	MemoryContext context = SskUnlimitedContextCreate(CurrentMemoryContext);
 	MemoryContext caller = MemoryContextSwitchTo(context);
-	Entry *entry = palloc(sizeof(Entry));
+	const void *unpacked = argument->unpack(&reader);
+	Entry *entry;
 
-	*entry = (Entry){.digest = digest, .unpack = argument->unpack, .context = context};
-	entry->unpacked = argument->unpack(&reader);
-	entry->bytes = MemoryContextMemAllocated(context, true);
-	MemoryContextSwitchTo(caller);
 	if (PointerGetDatum(plain) != value)
 		pfree(plain);
-
+	entry = hash_search(cache.table, &key, HASH_ENTER, NULL);
+	*entry = (Entry){.key = key, .context = context, .unpacked = unpacked};
 	MemoryContextSetParent(context, TopMemoryContext);
-	dlist_push_head(&entries, &entry->node);
-	Trim(SskMaxMemory() / 2);
+	MemoryContextSwitchTo(TopMemoryContext);
+	cache.entries = lappend(cache.entries, entry);
+	MemoryContextSwitchTo(caller);
 	return entry;
-}
-
-static bool
-Holds(const Entry *entry, const SskStoredArgument *argument, SskDigest digest)
-{
-	return memcmp(&entry->digest, &digest, sizeof(digest)) == 0 &&
-		   entry->unpack == argument->unpack;
-}
-
-static Entry *
-Find(const SskStoredArgument *argument, SskDigest digest)
-{
-	dlist_iter iterator;
-
-	dlist_foreach(iterator, &entries)
-	{
-		Entry *entry = dlist_container(Entry, node, iterator.cur);
-
-		if (Holds(entry, argument, digest))
-		{
-			dlist_move_head(&entries, &entry->node);
-			return entry;
-		}
-	}
-	return NULL;
 }
 
 const void *
 SskStoredOpen(SskStoredArgument *argument, Datum value)
 {
-	SskDigest digest = Identify(argument, value);
+	Key key = {Identify(argument, value), argument->unpack};
 	Entry *entry = argument->current;
 
-	if (entry != NULL && Holds(entry, argument, digest))
+	if (entry != NULL && memcmp(&entry->key, &key, sizeof(key)) == 0)
 		return entry->unpacked;
-	entry = Find(argument, digest);
+	if (cache.table == NULL)
+	{
+		pg_prng_seed(&cache.random, 0);
+		cache.table = hash_create("ssk stored values", 16,
+								  &(HASHCTL){.keysize = sizeof(Key), .entrysize = sizeof(Entry)},
+								  HASH_ELEM | HASH_BLOBS);
+	}
+	entry = hash_search(cache.table, &key, HASH_FIND, NULL);
 	if (entry == NULL)
-		entry = Unpack(argument, value, digest);
+		entry = Unpack(argument, value, key);
 	entry->pins++;
-	if (argument->current != NULL)
-		argument->current->pins--;
+	Release(argument);
 	argument->current = entry;
+	Recount(entry);
 	return entry->unpacked;
+}
+
+const void *
+SskStoredPin(Datum value, const char *type, SskUnpacker unpack)
+{
+	return SskStoredOpen(SskStoredArgumentCreate(CurrentMemoryContext, type, unpack), value);
 }
 
 /* PostgreSQL 18 changed the type of the bytes from char to uint8, hence the casts to void. */

@@ -25,6 +25,17 @@ extern Datum SskStoredMake(const uint8 *bytes, size_t size);
 extern SskReader SskStoredReader(Datum value, const char *type);
 extern SskDigest SskStoredDigest(Datum value);
 
+/* The last value that was identified. TOAST ids are reused, so keep one no longer than a query. */
+typedef struct SskIdentity
+{
+	Oid toast_table;
+	Oid toast_value;
+	SskDigest digest;
+} SskIdentity;
+
+/* SskStoredDigest, without reading the TOAST table if the value repeats. `last` starts zeroed. */
+extern SskDigest SskStoredIdentify(SskIdentity *last, Datum value);
+
 /* Builds the unpacked form in the current memory context, keeping no pointer into the input. */
 typedef void *(*SskUnpacker)(SskReader *reader);
 
@@ -40,6 +51,12 @@ extern SskStoredArgument *SskStoredArgumentCreate(MemoryContext context, const c
  * return the same pointer if and only if the value is the same.
  */
 extern const void *SskStoredOpen(SskStoredArgument *argument, Datum value);
+
+/* The same for a single value, which is valid as long as the current memory context. */
+extern const void *SskStoredPin(Datum value, const char *type, SskUnpacker unpack);
+
+/* The most that the cache may hold, unless more is in use at once. */
+extern void SskStoredSetBudget(size_t bytes);
 
 /* The text of stored bytes, and back. Decoding raises an error that names the type. */
 extern char *SskBase64Encode(const uint8 *bytes, size_t size);

@@ -1,7 +1,7 @@
 /*
  * The aggregates ssk_train, ssk_train_regression and ssk_train_one_class. They
- * gather cleaned texts, each group in a call context of its own, and train in
- * the final function, which leaves the state as it was.
+ * gather cleaned texts, and train in the final function, which leaves
+ * the state as it was.
  */
 #include "api/aggregate.h"
 
@@ -9,7 +9,7 @@
 
 #include "utils/memutils.h"
 
-#include "api/label.h"
+#include "api/text_cast.h"
 #include "api/training_options.h"
 #include "learn/train.h"
 
@@ -17,7 +17,7 @@ typedef struct TrainState
 {
 	SskKernel kernel;
 	SskOptions options;
-	SskDigest kernel_digest;
+	SskIdentity kernel_identity;
 	Jsonb *options_json; /* the first row's, or NULL */
 	SskExamples examples;
 	SskTextBuffer buffer;
@@ -54,10 +54,8 @@ StateForRow(FunctionCallInfo fcinfo, SskLearningTask task, int kernel_argument)
 
 	if (state == NULL)
 	{
-		MemoryContext caller;
-
 		state = SskStateCreate(fcinfo, sizeof(TrainState));
-		caller = SskStateEnter(state);
+		SskStateEnter(state);
 		state->kernel = SskAggregateKernel(fcinfo, kernel_argument, SSK_KIND_SPAN, function);
 		state->options = SskOptionsDefault(task);
 		if (json != NULL)
@@ -67,13 +65,13 @@ StateForRow(FunctionCallInfo fcinfo, SskLearningTask task, int kernel_argument)
 		}
 		SskRequireBilinear(&state->kernel, function);
 		SskRequireSolver(&state->options, &state->kernel);
-		MemoryContextSwitchTo(caller);
+		SskStateLeave(state);
 	}
 	else if (json != NULL && compareJsonbContainers(&json->root, &state->options_json->root) != 0)
 		RefuseChange(task, "options");
 
 	if (PG_NARGS() > kernel_argument)
-		SskRequireSameKernel(fcinfo, kernel_argument, &state->kernel_digest, function);
+		SskRequireSameKernel(fcinfo, kernel_argument, &state->kernel_identity, function);
 	return state;
 }
 
@@ -83,7 +81,7 @@ AddRow(FunctionCallInfo fcinfo, SskLearningTask task)
 {
 	bool has_target = task != SSK_ONE_CLASS;
 	TrainState *state = StateForRow(fcinfo, task, has_target ? 3 : 2);
-	MemoryContext caller;
+	SskText label = {0};
 	SskText body;
 
 	if (PG_ARGISNULL(1) || (has_target && PG_ARGISNULL(2)))
@@ -92,16 +90,17 @@ AddRow(FunctionCallInfo fcinfo, SskLearningTask task)
 		SskError(SSK_BAD_PARAMETER, "Leave such rows out, or make their target NULL.",
 				 "target of ssk_train_regression must be finite, not %g", PG_GETARG_FLOAT8(2));
 	if (task == SSK_CLASSIFICATION && fcinfo->flinfo->fn_extra == NULL)
-		fcinfo->flinfo->fn_extra = SskLabelCastOfArgument(fcinfo, 2);
+		fcinfo->flinfo->fn_extra = SskTextCastOfArgument(fcinfo, 2);
+	if (task == SSK_CLASSIFICATION)
+		label = SskLabelText(fcinfo->flinfo->fn_extra, PG_GETARG_DATUM(2));
 
-	caller = SskStateEnter(state);
+	SskStateEnter(state);
 	body = SskTextFromDatum(PG_GETARG_DATUM(1), state->kernel.clean, &state->buffer);
 	if (task == SSK_CLASSIFICATION)
-		SskExamplesAddLabelled(&state->examples, body,
-							   SskLabelText(fcinfo->flinfo->fn_extra, PG_GETARG_DATUM(2)));
+		SskExamplesAddLabelled(&state->examples, body, label);
 	else
 		SskExamplesAdd(&state->examples, body, has_target ? PG_GETARG_FLOAT8(2) : 1);
-	MemoryContextSwitchTo(caller);
+	SskStateLeave(state);
 	PG_RETURN_POINTER(state);
 }
 
@@ -140,9 +139,8 @@ ssk_train_final(PG_FUNCTION_ARGS)
 	if (state->examples.count == 0)
 		PG_RETURN_NULL();
 
-	caller = SskStateEnter(state);
-	work = AllocSetContextCreate(CurrentMemoryContext, "ssk training", ALLOCSET_DEFAULT_SIZES);
-	MemoryContextSwitchTo(work);
+	work = SskLimitedContextCreate(CurrentMemoryContext, SskStateMemoryLeft(state));
+	caller = MemoryContextSwitchTo(work);
 	model = SskTrain(&state->examples, &state->kernel, &state->options);
 	SskModelWrite(&model, &writer);
 	MemoryContextSwitchTo(caller);
@@ -170,46 +168,53 @@ ssk_train_serialize(PG_FUNCTION_ARGS)
 	return SskStateBytes(&writer);
 }
 
+static void
+ReadSetting(TrainState *state, SskReader *reader)
+{
+	state->kernel = SskKernelRead(reader);
+	state->options = SskOptionsRead(reader, &state->examples.arena);
+}
+
 PG_FUNCTION_INFO_V1(ssk_train_deserialize);
 Datum
 ssk_train_deserialize(PG_FUNCTION_ARGS)
 {
 	SskReader reader = SskStateReader(fcinfo);
-	TrainState *state = SskStateCreate(fcinfo, sizeof(TrainState));
-	MemoryContext caller = SskStateEnter(state);
+	TrainState *state = palloc0(sizeof(TrainState));
 
-	state->kernel = SskKernelRead(&reader);
-	state->options = SskOptionsRead(&reader, &state->examples.arena);
+	ReadSetting(state, &reader);
 	SskExamplesRead(&state->examples, &reader);
 	SskReaderClose(&reader);
-	MemoryContextSwitchTo(caller);
 	PG_RETURN_POINTER(state);
 }
 
-/* The other state has just been deserialized into the group's memory, so it is ours to keep. */
 PG_FUNCTION_INFO_V1(ssk_train_combine);
 Datum
 ssk_train_combine(PG_FUNCTION_ARGS)
 {
 	TrainState *state = SSK_STATE_ARGUMENT(0);
-	TrainState *other = SSK_STATE_ARGUMENT(1);
+	const TrainState *other = SSK_STATE_ARGUMENT(1);
 	SskWriter settings[2] = {{0}};
-	MemoryContext caller;
 
-	if (state == NULL)
-		SSK_RETURN_STATE(other);
 	if (other == NULL)
-		PG_RETURN_POINTER(state);
-
-	WriteSetting(state, &settings[0]);
+		SSK_RETURN_STATE(state);
 	WriteSetting(other, &settings[1]);
+	if (state == NULL)
+	{
+		SskReader reader = SskReaderOpen(settings[1].bytes, settings[1].size, "aggregate state");
+
+		state = SskStateCreate(fcinfo, sizeof(TrainState));
+		SskStateEnter(state);
+		ReadSetting(state, &reader);
+		SskStateLeave(state);
+	}
+	WriteSetting(state, &settings[0]);
 	if (settings[0].size != settings[1].size ||
 		memcmp(settings[0].bytes, settings[1].bytes, settings[0].size) != 0)
 		RefuseChange(state->options.task, "kernel and options");
 
-	caller = SskStateEnter(state);
+	SskStateEnter(state);
 	SskExamplesMerge(&state->examples, &other->examples);
-	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(GetMemoryChunkContext(other));
+	SskStateLeave(state);
 	PG_RETURN_POINTER(state);
 }

@@ -97,7 +97,8 @@ static void
 ReadSettings(Partition *partition, FmgrInfo *function)
 {
 	Datum kernel = ReadSetting(partition, KERNEL_ARGUMENT, 0);
-	SskDigest digest = SskStoredDigest(kernel);
+	SskIdentity last = {0};
+	SskDigest digest = SskStoredIdentify(&last, kernel);
 
 	partition->kernel = SskKernelFromDatum(kernel);
 	partition->threshold = DatumGetFloat8(ReadSetting(partition, THRESHOLD_ARGUMENT, 0));
@@ -111,7 +112,8 @@ ReadSettings(Partition *partition, FmgrInfo *function)
 	if (!get_fn_expr_arg_stable(function, KERNEL_ARGUMENT))
 		for (int32 row = 1; row < partition->rows; row++)
 		{
-			SskDigest other = SskStoredDigest(ReadSetting(partition, KERNEL_ARGUMENT, row));
+			SskDigest other =
+				SskStoredIdentify(&last, ReadSetting(partition, KERNEL_ARGUMENT, row));
 
 			if (memcmp(&other, &digest, sizeof(digest)) != 0)
 				RefuseVarying(partition, "kernel");

@@ -174,8 +174,7 @@ SskWorkerMain(dsm_segment *segment, shm_toc *toc)
 
 	shm_mq_set_sender(queue, MyProc);
 	state.outbox = shm_mq_attach(queue, segment, NULL);
-	previous = MemoryContextSwitchTo(SskCallContextCreate(CurrentMemoryContext));
-	SskCallContextLimit(CurrentMemoryContext, team.memory);
+	previous = MemoryContextSwitchTo(SskLimitedContextCreate(CurrentMemoryContext, team.memory));
 	if (team.input_size <= MAX_SHARED_INPUT)
 		team.input = shm_toc_lookup(toc, KEY_INPUT, false);
 	else
@@ -214,10 +213,9 @@ Lead(SskTeamState *state)
 					.memory = state->shared->memory,
 					.argument = task->argument,
 					.state = state};
-	MemoryContext context = SskCallContextCreate(state->caller);
+	MemoryContext context =
+		SskLimitedContextCreate(state->caller, state->inbox_count > 0 ? team.memory : SIZE_MAX);
 
-	if (state->inbox_count > 0)
-		SskCallContextLimit(context, team.memory);
 	MemoryContextSwitchTo(context);
 	task->work(&team);
 	MemoryContextSwitchTo(state->caller);

@@ -1,6 +1,6 @@
 #include "base/arena.h"
 
-#define SMALLEST_BLOCK ((size_t) 2048)
+#define SMALLEST_BLOCK ((size_t) 256)
 
 /* Blocks double up to this size, then grow slowly to one that huge pages can back. */
 #define QUICK_BLOCK ((size_t) 1 << 20)

@@ -94,7 +94,7 @@ RequireSlots(const SskVocabulary *vocabulary)
 static void
 Grow(SskVocabulary *vocabulary, int64_t needed)
 {
-	int64_t capacity = SSK_MAX(needed + needed / 2, 64);
+	int64_t capacity = SSK_MAX(needed, vocabulary->capacity + vocabulary->capacity / 2 + 16);
 
 	if (needed > MAX_FEATURES)
 		SskError(SSK_OVER_LIMIT, "Lower n or gap.", "the texts have more than %d features",

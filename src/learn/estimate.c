@@ -105,14 +105,15 @@ LiblinearCost(const SskKernel *kernel, Vectors vectors, double functions)
 
 /* The solver goes over the matrix in that many runs. */
 static SskTrainingCost
-LibsvmCost(const SskKernel *kernel, const SskText *texts, int32_t count, double rows, double runs)
+LibsvmCost(const SskKernel *kernel, const SskText *texts, int32_t count, double distinct,
+		   double rows, double runs)
 {
-	double matrix = sizeof(double) * rows * rows;
+	double matrix = sizeof(double) * distinct * distinct;
 	double available = (double) SskMemoryAvailable();
 	SskGramCost gram =
-		SskEstimateGram(kernel, texts, count, rows, fmax(available - matrix, available / 4));
+		SskEstimateGram(kernel, texts, count, distinct, fmax(available - matrix, available / 4));
 
-	return (SskTrainingCost){gram.seconds + LIBSVM_SECONDS_PER_CELL * rows * rows * runs,
+	return (SskTrainingCost){gram.seconds + LIBSVM_SECONDS_PER_CELL * rows * distinct * runs,
 							 matrix + gram.bytes};
 }
 
@@ -172,6 +173,32 @@ ScreenedShare(const SskExamples *sample, double rows, const SskKernel *kernel,
 	return Separation(&data, kernel, options) >= EASY_SEPARATION ? SCREENED_SHARE : 1;
 }
 
+/*
+ * Lists the sample's different texts, and returns how many all rows have, by
+ * Haas and Stokes's estimator, as in ANALYZE. Training prepares each only once.
+ */
+static double
+DistinctTexts(const SskExamples *sample, double rows, SskText *texts, int32_t *count)
+{
+	int32_t *copies = SSK_NEW_ZERO(int32_t, sample->count);
+	SskVocabulary seen = {0};
+	double singles = 0;
+
+	for (int32_t i = 0; i < sample->count; i++)
+	{
+		int32_t id = SskVocabularyAdd(&seen, sample->rows[i].text);
+
+		texts[id] = sample->rows[i].text;
+		singles += copies[id] == 0 ? 1 : -(copies[id] == 1);
+		copies[id]++;
+	}
+	*count = seen.count;
+	SskVocabularyFree(&seen);
+	SskFree(copies);
+	return (double) sample->count * *count /
+		   (sample->count - singles + singles * sample->count / rows);
+}
+
 SskTrainingCost
 SskEstimateTraining(const SskExamples *sample, double rows, const SskKernel *kernel,
 					const SskOptions *options)
@@ -181,21 +208,22 @@ SskEstimateTraining(const SskExamples *sample, double rows, const SskKernel *ker
 	SskMachine shape = SskMachineShape(labels, SskChoosePairs(options, solver, labels));
 	double functions = shape.weights.function_count;
 	SskText *texts = SSK_NEW(SskText, sample->count);
+	int32_t count;
+	double distinct = DistinctTexts(sample, rows, texts, &count);
 	double characters = 0;
 	bool has_vectors = SskKernelHasVectors(kernel);
 	Vectors vectors = {0};
 	SskTrainingCost cost;
 	double weights;
 
-	for (int32_t i = 0; i < sample->count; i++)
+	for (int32_t i = 0; i < count; i++)
 	{
-		texts[i] = sample->rows[i].text;
-		characters += texts[i].length * rows / sample->count;
+		characters += texts[i].length * rows / count;
 		has_vectors =
 			has_vectors && SskVectorBound(kernel, texts[i]) <= SskMostCollapsedFeatures(kernel);
 	}
 	if (has_vectors)
-		vectors = SampleVectors(kernel, texts, sample->count, rows, characters);
+		vectors = SampleVectors(kernel, texts, count, distinct, characters * distinct / rows);
 
 	if (solver == SSK_SOLVER_LIBLINEAR)
 		cost = LiblinearCost(kernel, vectors, functions);
@@ -205,13 +233,14 @@ SskEstimateTraining(const SskExamples *sample, double rows, const SskKernel *ker
 		double share = 1;
 
 		if (SskScreeningSuits(kernel, options, labels) &&
-			SskScreeningPays(BYTES_PER_NODE * vectors.entries, sizeof(double) * rows * rows))
+			SskScreeningPays(BYTES_PER_NODE * vectors.entries,
+							 sizeof(double) * distinct * distinct))
 		{
 			screening = LiblinearCost(kernel, vectors, 1);
 			share = ScreenedShare(sample, rows, kernel, options);
 		}
-		cost =
-			LibsvmCost(kernel, texts, sample->count, share * rows, shape.by_pairs ? 1 : functions);
+		cost = LibsvmCost(kernel, texts, count, share * distinct, share * rows,
+						  shape.by_pairs ? 1 : functions);
 		cost.seconds += screening.seconds + (share < 1 ? 0 : SUPPORT_SHARE * vectors.seconds);
 		cost.bytes += share < 1 ? screening.bytes : 0;
 	}

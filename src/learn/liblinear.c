@@ -26,10 +26,11 @@
 #define PROBABILITY_FOLDS 5
 #define TYPICAL_DOTS 3
 #define MOST_BLOCK_NODES ((size_t) 4 << 20)
-#define SAMPLE_TEXTS 128
 
 #define QUOTED(name) #name
 #define NAME_OF(macro) QUOTED(macro)
+
+static const int layout_changes[] = {240, 241, 248, 0};
 
 static struct
 {
@@ -73,8 +74,8 @@ Load(void)
 	else
 		unsetenv(variable);
 
-	SskRequireVersion("liblinear", LIBLINEAR_VERSION,
-					  *(const int *) Symbol(library, "liblinear_version"));
+	SskRequireLayout("liblinear", LIBLINEAR_VERSION,
+					 *(const int *) Symbol(library, "liblinear_version"), layout_changes);
 	liblinear.predict_values = Symbol(library, "predict_values");
 	liblinear.free_model = Symbol(library, "free_and_destroy_model");
 	liblinear.set_printer = Symbol(library, "set_print_string_function");
@@ -82,37 +83,9 @@ Load(void)
 }
 
 static double
-NodeBound(const SskKernel *kernel, const SskDataSet *data)
+VectorBytes(const SskDataSet *data, double entries)
 {
-	double nodes = 0;
-
-	for (int32_t text = 0; text < data->text_count; text++)
-	{
-		SskCheckInterrupts();
-		nodes += SskVectorBound(kernel, data->texts[text]) + 2;
-	}
-	return nodes;
-}
-
-/* Features repeat within a text, so a sample tells how much of the bound is needed. */
-static double
-VectorBytes(const SskKernel *kernel, const SskDataSet *data)
-{
-	SskPrepared *prepared = SskPreparedCreate(kernel);
-	int32_t step = SSK_MAX(SAMPLE_TEXTS / 4, data->text_count / SAMPLE_TEXTS);
-	double bound = 1;
-	double found = 1;
-
-	for (int32_t text = step / 2; text < data->text_count; text += step)
-	{
-		SskCheckInterrupts();
-		SskPrepare(prepared, data->texts[text]);
-		bound += SskVectorBound(kernel, data->texts[text]);
-		for (int part = 0; part < prepared->part_count; part++)
-			found += SskPreparedFeatures(prepared, part)->vocabulary.count;
-	}
-	SskPreparedFree(prepared);
-	return sizeof(struct feature_node) * NodeBound(kernel, data) * found / bound;
+	return sizeof(struct feature_node) * (entries + 2.0 * data->text_count);
 }
 
 static void
@@ -203,7 +176,7 @@ Fit(const SskJob *job, int32_t function, const double *targets, int fold)
 								   .p = job->options->epsilon};
 	struct model *model;
 
-#if LIBLINEAR_VERSION >= 240
+#if LIBLINEAR_VERSION >= 241
 	parameters.regularize_bias = 1;
 #endif
 	/* Against the rest, liblinear weights only the label's own rows. */

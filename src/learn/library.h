@@ -23,7 +23,7 @@ typedef struct SskAnswer
 
 typedef struct SskLibrary
 {
-	double (*problem_bytes)(const SskKernel *kernel, const SskDataSet *data);
+	double (*problem_bytes)(const SskDataSet *data, double entries); /* of all texts' vectors */
 	void (*make)(SskProblem *problem, const SskKernel *kernel, const SskDataSet *data);
 
 	/* What the solver allocates for itself, given that many inputs. */
@@ -42,8 +42,11 @@ extern const SskLibrary SskLiblinear;
 /* A large block that is freed with the problem. */
 extern void *SskProblemAlloc(SskProblem *problem, size_t size);
 
-/* The libraries' structures have changed between versions, under the same file name. */
-extern void SskRequireVersion(const char *library, int compiled, int loaded);
+/*
+ * The libraries' structures have changed under the same file name. `changes`
+ * lists the versions that did so, and ends with 0.
+ */
+extern void SskRequireLayout(const char *library, int compiled, int loaded, const int *changes);
 
 /* The rest is for use in isolation. */
 

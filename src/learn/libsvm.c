@@ -29,6 +29,9 @@ _Static_assert(sizeof(struct svm_node) == 2 * sizeof(double) &&
 /* The solver rounds kernel values to float, and adds them up. */
 #define LARGEST_CELL 1e30
 
+/* scripts/package/deb reads this line. */
+static const int layout_changes[] = {313, 330, 0};
+
 static size_t
 RowStride(int32_t text_count)
 {
@@ -36,7 +39,7 @@ RowStride(int32_t text_count)
 }
 
 static double
-MatrixBytes(const SskKernel *kernel, const SskDataSet *data)
+MatrixBytes(const SskDataSet *data, double entries)
 {
 	return sizeof(double) * (data->text_count + 2.0) * (double) RowStride(data->text_count);
 }
@@ -47,8 +50,8 @@ MakeMatrix(SskProblem *problem, const SskKernel *kernel, const SskDataSet *data)
 	size_t stride = RowStride(data->text_count);
 	double *start;
 
-	SskRequireVersion("libsvm", LIBSVM_VERSION, libsvm_version);
-	start = SskProblemAlloc(problem, (size_t) MatrixBytes(kernel, data));
+	SskRequireLayout("libsvm", LIBSVM_VERSION, libsvm_version, layout_changes);
+	start = SskProblemAlloc(problem, (size_t) MatrixBytes(data, 0));
 	problem->input_count = data->text_count;
 	SskGramSquare(kernel, data->texts, data->text_count,
 				  (SskMatrix){.cells = start + 3, .row_stride = stride, .column_stride = 2});

@@ -23,41 +23,23 @@ LibraryOf(SskSolver solver)
 }
 
 void
-SskRequireVersion(const char *library, int compiled, int loaded)
+SskRequireLayout(const char *library, int compiled, int loaded, const int *changes)
 {
-	if (compiled != loaded)
-		SskError(SSK_SYSTEM_FAILURE, "Build ssk again.",
-				 "ssk was built for version %d of %s, but version %d is installed", compiled,
-				 library, loaded);
+	for (; *changes != 0; changes++)
+		if ((compiled >= *changes) != (loaded >= *changes))
+			SskError(
+				SSK_SYSTEM_FAILURE, "Build ssk again.",
+				"ssk was built for version %d of %s, whose structures differ from those of the "
+				"installed version %d",
+				compiled, library, loaded);
 }
 
 double
-SskProblemBytes(SskSolver solver, const SskKernel *kernel, const SskDataSet *data)
+SskProblemBytes(SskSolver solver, const SskDataSet *data, double entries, double features)
 {
 	const SskLibrary *library = LibraryOf(solver);
 
-	return library->problem_bytes(kernel, data) + library->solver_bytes(data, data->text_count);
-}
-
-void
-SskRequireProblemMemory(SskSolver solver, const SskKernel *kernel, const SskDataSet *data,
-						SskLearningTask task)
-{
-	const char *hint;
-
-	if (solver == SSK_SOLVER_LIBLINEAR)
-		hint = "Use a kernel with fewer features, such as ngram or span with a smaller gap, "
-			   "or train on a sample.";
-	else if (task == SSK_ONE_CLASS)
-		hint = "One class needs the whole Gram matrix. Train on a sample.";
-	else if (SskKernelIsLinear(kernel))
-		hint = "The solver \"liblinear\" needs no Gram matrix. Use it, or train on a sample.";
-	else
-		hint = "This kernel needs the whole Gram matrix. The kernel 'span' does not, as it can use "
-			   "liblinear. Use it, or train on a sample.";
-	SskRequireMemory(
-		SskProblemBytes(solver, kernel, data),
-		solver == SSK_SOLVER_LIBSVM ? "training with libsvm" : "training with liblinear", hint);
+	return library->problem_bytes(data, entries) + library->solver_bytes(data, features);
 }
 
 void *

@@ -21,13 +21,9 @@ typedef struct SskProblem
 	int32_t block_count;
 } SskProblem;
 
-/* Roughly the most memory that making and solving the problem takes. The kernel need not be fitted.
- */
-extern double SskProblemBytes(SskSolver solver, const SskKernel *kernel, const SskDataSet *data);
-
-/* Fails at once, saying what would fit, unless SskProblemBytes are available. */
-extern void SskRequireProblemMemory(SskSolver solver, const SskKernel *kernel,
-									const SskDataSet *data, SskLearningTask task);
+/* What the problem and its solver take, if the texts' vectors have so many entries and features. */
+extern double SskProblemBytes(SskSolver solver, const SskDataSet *data, double entries,
+							  double features);
 
 extern SskProblem SskProblemMake(SskSolver solver, const SskKernel *kernel, const SskDataSet *data);
 

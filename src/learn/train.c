@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "kernel/vector.h"
+#include "learn/footprint.h"
 #include "learn/screen.h"
 
 void
@@ -110,11 +111,11 @@ SskTrain(const SskExamples *examples, const SskKernel *kernel, const SskOptions 
 	if (options->task == SSK_CLASSIFICATION)
 		SskRequireClasses(&data, "ssk_train");
 	SskRequireWeightedLabels(options, &data);
-	SskRequireProblemMemory(model.solver, kernel, &data, options->task);
+	SskPlanTrainingMemory(model.solver, kernel, &data, options);
 
 	model.kernel = SskKernelFitRows(kernel, &data);
 	if (model.solver == SSK_SOLVER_LIBSVM && SskScreeningSuits(kernel, options, data.label_count) &&
-		SskScreeningPays(SskProblemBytes(SSK_SOLVER_LIBLINEAR, kernel, &data),
+		SskScreeningPays(SskTrainingFootprint(SSK_SOLVER_LIBLINEAR, kernel, &data, options).least,
 						 sizeof(double) * (double) data.text_count * data.text_count) &&
 		SskTrainScreened(&model, &data))
 		return model;

@@ -1,7 +1,7 @@
 #include "learn/validation.h"
 
 #include "base/clock.h"
-#include "learn/estimate.h"
+#include "learn/footprint.h"
 #include "learn/solver.h"
 #include "learn/train.h"
 
@@ -110,19 +110,14 @@ SskTrialMake(const SskValidation *validation, const SskKernel *kernel)
 	return trial;
 }
 
-/* A matrix is computed in whatever room is left, but vectors need their whole vocabulary too. */
+/* A matrix is computed in whatever room is left, and slowly if that is little. */
 double
 SskTrialBytes(const SskTrial *trial)
 {
-	const SskDataSet *data = &trial->data;
-	SskExamples sample = {.labels = trial->validation->examples.labels};
-
-	if (trial->solver == SSK_SOLVER_LIBSVM)
-		return MATRIX_HEADROOM * SskProblemBytes(trial->solver, trial->kernel, data);
-	for (int32_t i = 0; i < SSK_MIN(data->text_count, SSK_TRAINING_SAMPLE_ROWS); i++)
-		SskExamplesAdd(&sample, data->texts[(SskKeyMix(i + 1) >> 32) % data->text_count], 0);
-	return SskEstimateTraining(&sample, data->row_count, trial->kernel, &trial->validation->options)
-		.bytes;
+	return (trial->solver == SSK_SOLVER_LIBSVM ? MATRIX_HEADROOM : 1) *
+		   SskTrainingFootprint(trial->solver, trial->kernel, &trial->data,
+								&trial->validation->options)
+			   .solving;
 }
 
 static Split

@@ -1,17 +1,14 @@
 #include "learn/weights.h"
 
-/* Keeps a model's text form under the 1 GB that a value may take. */
-#define MOST_ENTRIES 60000000
-
 #define CHECK_EVERY 65536
 
 static SskWeights
 Allocate(int32_t row_count, int32_t function_count, size_t entries)
 {
-	if (entries > MOST_ENTRIES)
+	if (entries > SSK_MOST_WEIGHTS)
 		SskError(SSK_OVER_LIMIT, "Use fewer labels, or a kernel with a smaller n or gap.",
 				 "the model would have %zu weights, more than the %d allowed", entries,
-				 MOST_ENTRIES);
+				 SSK_MOST_WEIGHTS);
 	return (SskWeights){.function_count = function_count,
 						.row_count = row_count,
 						.starts = SSK_NEW_ZERO(uint32_t, (size_t) row_count + 1),

@@ -8,6 +8,9 @@
 
 #include "base/bytes.h"
 
+/* Keeps a model's text form under the 1 GB that a value may take. */
+#define SSK_MOST_WEIGHTS 60000000
+
 /* Starts zeroed but for function_count. */
 typedef struct SskWeights
 {

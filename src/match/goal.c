@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/heap.h"
 #include "match/forest.h"
 
 /* The thresholds of the rounds for best matches, before the goal's own. */
@@ -19,6 +20,7 @@ typedef struct SskBest
 	Candidate *heap;
 	int32_t count;
 	int32_t capacity;
+	bool is_put_off;
 } SskBest;
 
 double
@@ -99,7 +101,10 @@ SskWants
 SskWantsBegin(SskCollector *collector, const SskTile *tile, bool in_rounds)
 {
 	const SskGoal *goal = &collector->goal;
-	SskWants wants = {tile, SSK_NEW(double, tile->count), NULL, goal->threshold, 0};
+	SskWants wants = {.tile = tile,
+					  .needs = SSK_NEW(double, tile->count),
+					  .best_room = (int64_t) (goal->best_bytes / sizeof(Candidate)),
+					  .floor = goal->threshold};
 
 	if (goal->kind == SSK_GOAL_BEST)
 		wants.best = SSK_NEW_ZERO(SskBest, tile->count);
@@ -117,24 +122,89 @@ SskWantsBegin(SskCollector *collector, const SskTile *tile, bool in_rounds)
 	return wants;
 }
 
-bool
-SskWantsNextRound(SskCollector *collector, SskWants *wants)
+static int
+WorstFirst(const void *a, const void *b, void *unused)
+{
+	const Candidate *x = a;
+	const Candidate *y = b;
+
+	if (x->similarity != y->similarity)
+		return x->similarity < y->similarity ? -1 : 1;
+	return (x->row < y->row) - (x->row > y->row);
+}
+
+static void
+ClearBest(SskWants *wants, int32_t entry, bool is_put_off)
+{
+	SskBest *best = &wants->best[entry];
+
+	wants->best_room += SSK_MAX(best->capacity - SSK_SMALL_TOP, 0);
+	wants->needs[entry] = INFINITY;
+	SskFree(best->heap);
+	*best = (SskBest){.is_put_off = is_put_off};
+}
+
+/* Returns whether the candidate is among the entry's best. */
+static bool
+Offer(SskWants *wants, int32_t entry, int32_t top, Candidate candidate)
+{
+	SskBest *best = &wants->best[entry];
+
+	if (best->count == top)
+	{
+		if (WorstFirst(best->heap, &candidate, NULL) >= 0)
+			return false;
+		SskHeapReplaceTop(best->heap, best->count, sizeof(candidate), &candidate, WorstFirst, NULL);
+		return true;
+	}
+	if (best->count == best->capacity)
+	{
+		int32_t capacity = (int32_t) SSK_MIN(2 * (int64_t) best->capacity + 4, top);
+		int32_t growth = SSK_MAX(capacity - SSK_MAX(best->capacity, SSK_SMALL_TOP), 0);
+
+		if (growth > wants->best_room)
+		{
+			ClearBest(wants, entry, true);
+			return false;
+		}
+		SSK_RESIZE(best->heap, capacity);
+		best->capacity = capacity;
+		wants->best_room -= growth;
+	}
+	SskHeapPush(best->heap, best->count++, sizeof(candidate), &candidate, WorstFirst, NULL);
+	return true;
+}
+
+/* Best first, for each row. */
+static void
+EmitBest(SskCollector *collector, SskWants *wants, int32_t entry)
+{
+	const int32_t *rows = SskTileRows(wants->tile, entry);
+	SskBest *best = &wants->best[entry];
+
+	SskSort(best->heap, best->count, sizeof(Candidate), WorstFirst, NULL);
+	for (int32_t i = 0; best->count > 0 && i < wants->tile->entries[entry].row_count; i++)
+		for (int32_t rank = best->count - 1; rank >= 0; rank--)
+			Emit(collector, rows[i], best->heap[rank].row, best->heap[rank].similarity);
+	ClearBest(wants, entry, best->is_put_off);
+}
+
+/* Returns whether any entry may have better matches below the last floor. */
+static bool
+LowerFloor(const SskGoal *goal, SskWants *wants)
 {
 	double done = wants->floor;
 	bool more = false;
 
-	if (done <= collector->goal.threshold)
-		return false;
-
 	/* A matrix costs the same at any floor, so after a round of those only the last is worth it. */
-	wants->floor = FloorBelow(&collector->goal, wants->unfiltered_lead > 0 ? 0 : done);
+	wants->floor = FloorBelow(goal, wants->unfiltered_lead > 0 ? 0 : done);
 	wants->unfiltered_lead = 0;
 	for (int32_t entry = 0; entry < wants->tile->count; entry++)
 	{
 		SskBest *best = &wants->best[entry];
-		double worst = best->count == collector->goal.top ? best->heap[0].similarity : 0;
+		double worst = best->count == goal->top ? best->heap[0].similarity : 0;
 
-		if (worst >= done)
+		if (worst >= done || best->is_put_off)
 		{
 			wants->needs[entry] = INFINITY;
 			continue;
@@ -148,81 +218,43 @@ SskWantsNextRound(SskCollector *collector, SskWants *wants)
 	return more;
 }
 
+/* Takes up as many entries as are sure to fit, and at least one. Returns false if none is left. */
 static bool
-Worse(Candidate a, Candidate b)
+ResumePutOff(const SskGoal *goal, SskWants *wants)
 {
-	return a.similarity < b.similarity || (a.similarity == b.similarity && a.row > b.row);
+	size_t room = SSK_MAX(goal->best_bytes / sizeof(Candidate) / goal->top, 1);
+	bool any = false;
+
+	wants->floor = goal->threshold;
+	wants->best_room = INT64_MAX / 2;
+	for (int32_t entry = 0; entry < wants->tile->count && room > 0; entry++)
+		if (wants->best[entry].is_put_off)
+		{
+			wants->best[entry].is_put_off = false;
+			wants->needs[entry] = wants->floor;
+			any = true;
+			room--;
+		}
+	return any;
 }
 
-static void
-ReplaceWorst(SskBest *best, Candidate candidate)
+bool
+SskWantsNextRound(SskCollector *collector, SskWants *wants)
 {
-	int64_t place = 0;
+	const SskGoal *goal = &collector->goal;
 
-	for (int64_t child = 1; child < best->count; child = 2 * place + 1)
-	{
-		child += child + 1 < best->count && Worse(best->heap[child + 1], best->heap[child]);
-		if (!Worse(best->heap[child], candidate))
-			break;
-		best->heap[place] = best->heap[child];
-		place = child;
-	}
-	best->heap[place] = candidate;
-}
-
-/* Returns whether the candidate is among the best. */
-static bool
-Offer(SskBest *best, int32_t top, Candidate candidate)
-{
-	int32_t place = best->count;
-
-	if (best->count == top)
-	{
-		if (!Worse(best->heap[0], candidate))
-			return false;
-		ReplaceWorst(best, candidate);
+	if (wants->best == NULL)
+		return false;
+	if (wants->floor > goal->threshold && LowerFloor(goal, wants))
 		return true;
-	}
-	if (best->count == best->capacity)
-	{
-		best->capacity = (int32_t) SSK_MIN(2 * (int64_t) best->capacity + 4, top);
-		SSK_RESIZE(best->heap, best->capacity);
-	}
-	for (; place > 0 && Worse(candidate, best->heap[(place - 1) / 2]); place = (place - 1) / 2)
-		best->heap[place] = best->heap[(place - 1) / 2];
-	best->heap[place] = candidate;
-	best->count++;
-	return true;
-}
-
-/* Best first, for each row. */
-static void
-EmitBest(SskCollector *collector, const SskTile *tile, int32_t entry, SskBest *best)
-{
-	const int32_t *rows = SskTileRows(tile, entry);
-	int32_t count = best->count;
-
-	while (best->count > 1)
-	{
-		Candidate worst = best->heap[0];
-
-		SskCheckInterrupts();
-		ReplaceWorst(best, best->heap[--best->count]);
-		best->heap[best->count] = worst;
-	}
-	for (int32_t i = 0; i < tile->entries[entry].row_count; i++)
-		for (int32_t rank = 0; rank < count; rank++)
-			Emit(collector, rows[i], best->heap[rank].row, best->heap[rank].similarity);
+	for (int32_t entry = 0; entry < wants->tile->count; entry++)
+		EmitBest(collector, wants, entry);
+	return ResumePutOff(goal, wants);
 }
 
 void
 SskWantsEnd(SskCollector *collector, SskWants *wants)
 {
-	for (int32_t entry = 0; wants->best && entry < wants->tile->count; entry++)
-	{
-		EmitBest(collector, wants->tile, entry, &wants->best[entry]);
-		SskFree(wants->best[entry].heap);
-	}
 	SskFree(wants->best);
 	SskFree(wants->needs);
 	SskCollectorAdvance(collector, 0);
@@ -271,14 +303,14 @@ SskCollect(SskCollector *collector, SskWants *wants, int32_t left_entry, const S
 	int32_t row_count = right->entries[right_entry].row_count;
 	double *need = &wants->needs[left_entry];
 
-	if (similarity < goal->threshold)
+	if (similarity < goal->threshold || *need == INFINITY)
 		return;
 	if (goal->kind == SSK_GOAL_BEST)
 	{
 		SskBest *best = &wants->best[left_entry];
 
 		for (int32_t i = 0; i < row_count; i++)
-			if (!Offer(best, goal->top, (Candidate){similarity, rows[i]}))
+			if (!Offer(wants, left_entry, goal->top, (Candidate){similarity, rows[i]}))
 				break;
 		if (best->count == goal->top)
 			*need = SSK_MAX(*need, best->heap[0].similarity);

@@ -15,12 +15,17 @@ typedef enum SskGoalKind
 	SSK_GOAL_CLUSTERS, /* enough pairs to connect all rows that pairs connect */
 } SskGoalKind;
 
+/* Room for this many best matches is set aside for each left entry. A larger top is seldom reached.
+ */
+#define SSK_SMALL_TOP 64
+
 typedef struct SskGoal
 {
 	SskGoalKind kind;
 	bool self;		  /* one set of rows against itself; the earlier row is on the left */
 	double threshold; /* over 0 */
 	int32_t top;
+	size_t best_bytes; /* for one tile's best matches, past SSK_SMALL_TOP an entry */
 
 	/* In a self-join, a pair belongs to the part that its left entry's text hashes to. */
 	int32_t part; /* from 0 */
@@ -63,6 +68,7 @@ typedef struct SskWants
 	const SskTile *tile;
 	double *needs;			/* the least similarity of use; INFINITY if none is */
 	struct SskBest *best;	/* for SSK_GOAL_BEST */
+	int64_t best_room;		/* how many more matches they may hold */
 	double floor;			/* of this round's needs */
 	double unfiltered_lead; /* this round's pairs that needed a matrix, less those that did not */
 } SskWants;
@@ -78,7 +84,8 @@ extern bool SskCollectorAdvance(SskCollector *collector, double pairs);
 /*
  * A left tile meets all right tiles once in each round. Where signatures can
  * rule out pairs under a threshold, best matches take several rounds with ever
- * lower ones, since a high threshold is cheap and settles most entries.
+ * lower ones, since a high threshold is cheap and settles most entries. Entries
+ * whose matches do not fit are put off to further rounds, a few to each.
  */
 extern SskWants SskWantsBegin(SskCollector *collector, const SskTile *tile, bool in_rounds);
 

@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "base/clock.h"
+#include "kernel/vector.h"
 #include "match/matcher_state.h"
 #include "match/matrix.h"
 
@@ -27,6 +28,13 @@ static const double scan_bucket_costs[] = {0.04, 0.008, 0.002};
  */
 #define PAIRS_PER_CHOICE 1e6
 #define LEAST_SAMPLED_ENTRIES (8 * SSK_PANEL)
+
+/* A text this long, and this many times the other's length, takes longer to prepare than to
+ * compare. */
+#define LEAST_KEPT_LENGTH 256
+#define LEAST_KEPT_RATIO 3
+#define KEPT_SHARE 0.25
+#define KEPT_FEATURE_BYTES 64
 
 /* Similarities to work out between two reports to the collector. */
 #define REPORT_EVERY 256
@@ -79,19 +87,65 @@ KeepSelves(const SskPrepared *prepared, SskOperand *operand, int32_t entry)
 				prepared->parts[part].self;
 }
 
+static bool
+ShouldKeep(SskMatcher *matcher, SskText text, int32_t other_length)
+{
+	double bytes;
+
+	if (text.length < LEAST_KEPT_LENGTH || text.length < LEAST_KEPT_RATIO * other_length)
+		return false;
+	if (matcher->keeping_room < 0)
+		matcher->keeping_room = KEPT_SHARE * (double) SskMemoryAvailable();
+	bytes = KEPT_FEATURE_BYTES * SskVectorBound(&matcher->prepared[0]->kernel, text);
+	if (bytes > matcher->keeping_room)
+		return false;
+	matcher->keeping_room -= bytes;
+	return true;
+}
+
+static void
+DropKept(SskMatcher *matcher, int side, const SskOperand *operand)
+{
+	for (int32_t entry = 0; matcher->kept[side] && entry < operand->tile.count; entry++)
+		if (matcher->kept[side][entry])
+			SskPreparedFree(matcher->kept[side][entry]);
+	SskFree(matcher->kept[side]);
+	matcher->kept[side] = NULL;
+}
+
+static SskPrepared *
+PreparedEntry(SskMatcher *matcher, int side, int32_t entry, int32_t other_length)
+{
+	SskOperand *operand = side == 0 ? matcher->left : matcher->right;
+	SskPrepared *prepared = matcher->prepared[side];
+
+	if (matcher->prepared_entries[side] == entry)
+		return prepared;
+	if (matcher->kept[side] && matcher->kept[side][entry])
+		return matcher->kept[side][entry];
+	if (ShouldKeep(matcher, SskTileText(&operand->tile, entry), other_length))
+	{
+		if (matcher->kept[side] == NULL)
+			matcher->kept[side] = SSK_NEW_ZERO(SskPrepared *, operand->tile.count);
+		prepared = matcher->kept[side][entry] = SskPreparedCreate(&prepared->kernel);
+	}
+	else
+		matcher->prepared_entries[side] = entry;
+	Prepare(prepared, operand, entry);
+	return prepared;
+}
+
 double
 SskEntrySimilarity(SskMatcher *matcher, int32_t i, int32_t j)
 {
+	SskPrepared *left = PreparedEntry(matcher, 0, i, matcher->right->tile.entries[j].length);
+	SskPrepared *right = PreparedEntry(matcher, 1, j, left->text.length);
 	double similarity;
 
 	SskCheckInterrupts();
-	if (matcher->prepared_entry != i)
-		Prepare(matcher->prepared[0], matcher->left, i);
-	matcher->prepared_entry = i;
-	Prepare(matcher->prepared[1], matcher->right, j);
-	similarity = SskSimilarity(matcher->prepared[0], matcher->prepared[1]);
-	KeepSelves(matcher->prepared[0], matcher->left, i);
-	KeepSelves(matcher->prepared[1], matcher->right, j);
+	similarity = SskSimilarity(left, right);
+	KeepSelves(left, matcher->left, i);
+	KeepSelves(right, matcher->right, j);
 	return similarity;
 }
 
@@ -379,7 +433,8 @@ TurnTo(SskMatcher *matcher, SskOperand *left, SskOperand *right)
 		matcher->fine_width =
 			SSK_MIN(matcher->left_sketch->whole.width, matcher->right_sketch->whole.width);
 	matcher->coarse[0] = matcher->fine[0] = NULL;
-	matcher->prepared_entry = -1;
+	matcher->prepared_entries[0] = matcher->prepared_entries[1] = -1;
+	matcher->keeping_room = -1;
 }
 
 void
@@ -405,4 +460,6 @@ SskMatchTiles(SskMatcher *matcher, SskOperand *left, SskOperand *right)
 		if (right_block <= left_block)
 			columns = BlockAt(&right->tile, columns.end);
 	}
+	DropKept(matcher, 0, left);
+	DropKept(matcher, 1, right);
 }

@@ -21,10 +21,14 @@ struct SskMatcher
 	SskView view;
 	SskSketch *left_sketch;
 	SskSketch *right_sketch;
-	int fine_width;			/* the narrower sketch's, or 0 without sketches */
-	SskPlane *coarse[2];	/* left and right; NULL until chosen */
-	SskPlane *fine[2];		/* NULL until needed */
-	int32_t prepared_entry; /* on the left, or -1 */
+	int fine_width;				 /* the narrower sketch's, or 0 without sketches */
+	SskPlane *coarse[2];		 /* left and right; NULL until chosen */
+	SskPlane *fine[2];			 /* NULL until needed */
+	int32_t prepared_entries[2]; /* or -1 */
+
+	/* By entry: texts much longer than those they meet, which stay prepared. NULL until needed. */
+	SskPrepared **kept[2];
+	double keeping_room; /* in bytes; negative until known */
 };
 
 /* Entries from `first` up to `end`. */

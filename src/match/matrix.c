@@ -117,6 +117,13 @@ MakeBounds(const SskKernel *bounding, const SskText *row_texts, int32_t *rows,
 	return bounds;
 }
 
+/* Whether the tiles at hand can fill a row's `top`, so that most of its matches are of no use. */
+static bool
+CutsMatches(const SskGoal *goal, SskRange columns)
+{
+	return goal->kind == SSK_GOAL_BEST && goal->top < columns.end - columns.first;
+}
+
 /* Whether more than that share of the pairs would be verified in vain, going by a sample. */
 static bool
 WastesMore(SskMatcher *matcher, SskRange rows, SskRange columns, double share)
@@ -133,7 +140,9 @@ WastesMore(SskMatcher *matcher, SskRange rows, SskRange columns, double share)
 
 		lead -= share;
 		if (SskMayMatch(matcher, i, j) &&
-			(matcher->collector->goal.kind == SSK_GOAL_BEST ||
+			!SskPairSettled(matcher->collector, &matcher->left->tile, i, &matcher->right->tile,
+							j) &&
+			(CutsMatches(&matcher->collector->goal, columns) ||
 			 SskEntrySimilarity(matcher, i, j) < matcher->left->wants.needs[i]))
 			lead++;
 	}
@@ -151,15 +160,13 @@ SskMatrixPays(SskMatcher *matcher, SskRange rows, int32_t wanting, SskRange colu
 	SskKernel bounding;
 	double cost; /* in verifications */
 
-	/* Under the other goals, a few matches can settle all pairs. */
-	if ((goal->kind != SSK_GOAL_PAIRS && goal->kind != SSK_GOAL_BEST) ||
-		share * wanting * width < LEAST_PAIRS_PER_TEXT * (wanting + width))
+	if (share * wanting * width < LEAST_PAIRS_PER_TEXT * (wanting + width))
 		return false;
 	bounding = BoundingKernel(matcher);
 	cost = BoundsCost(&bounding, row, wanting, column, width) /
 		   fmax(SskSimilarityCost(&matcher->prepared[0]->kernel, row.length, column.length),
 				SskSimilarityCost(&bounding, row.length, column.length));
-	if (goal->kind == SSK_GOAL_BEST)
+	if (CutsMatches(goal, columns))
 		cost += (double) goal->top * wanting;
 	return cost < share * wanting * width &&
 		   WastesMore(matcher, rows, columns, cost / (share * (rows.end - rows.first) * width));
@@ -173,7 +180,7 @@ MatchRow(SskMatcher *matcher, int32_t i, SskRange columns, double *bounds)
 	const double *need = &matcher->left->wants.needs[i];
 	int32_t first = matcher->left == matcher->right ? i + 1 - columns.first : 0;
 	int32_t end = columns.end - columns.first;
-	int32_t tries = goal->kind == SSK_GOAL_BEST ? SSK_MIN(goal->top, MOST_TRIED_FIRST) : 0;
+	int32_t tries = CutsMatches(goal, columns) ? SSK_MIN(goal->top, MOST_TRIED_FIRST) : 0;
 
 	for (; tries > 0; tries--)
 	{

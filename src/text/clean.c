@@ -179,8 +179,7 @@ Fold(const uint8_t *next, const uint8_t *end, int32_t remaining, bool words, Ssk
 
 		if (--remaining % CHARS_PER_CHECK == 0)
 			SskCheckInterrupts();
-		if (!(current & STARTS_SEGMENT) && segment_length < MAX_SEGMENT &&
-			!(first & ENDS_SEGMENT))
+		if (!(current & STARTS_SEGMENT) && segment_length < MAX_SEGMENT && !(first & ENDS_SEGMENT))
 		{
 			segment_length++;
 			continue;

@@ -110,6 +110,12 @@ SskMemoryAvailable(void)
 }
 
 void
+SskPlanMemory(double least, double enough, const char *task, const char *hint)
+{
+	SskRequireMemory(least, task, hint);
+}
+
+void
 SskRequireMemory(double bytes, const char *task, const char *hint)
 {
 	if (bytes > (double) SskMemoryAvailable())

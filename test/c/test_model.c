@@ -5,6 +5,7 @@
 
 #include "kernel/similarity.h"
 #include "learn/interpret.h"
+#include "learn/library.h"
 #include "learn/scorer.h"
 #include "learn/screen.h"
 #include "learn/train.h"
@@ -261,6 +262,22 @@ CheckCalibration(void)
 		  "consistent chances of pairs give back their probabilities");
 }
 
+static void
+RequireLibsvmLayout(void *versions)
+{
+	SskRequireLayout("libsvm", ((int *) versions)[0], ((int *) versions)[1], (int[]){313, 330, 0});
+}
+
+static void
+CheckLayouts(void)
+{
+	TapOk(TestCatch(RequireLibsvmLayout, (int[]){324, 325}) == NULL,
+		  "another version of a solver with the same structures is accepted");
+	TapOk(TestCatch(RequireLibsvmLayout, (int[]){325, 330}) != NULL &&
+			  TestCatch(RequireLibsvmLayout, (int[]){337, 324}) != NULL,
+		  "one with other structures is refused");
+}
+
 int
 main(void)
 {
@@ -284,5 +301,6 @@ main(void)
 	CheckForm("word(idf=true)", SSK_CLASSIFICATION, SSK_SOLVER_LIBLINEAR);
 	CheckForm("ngram(n=2..3)", SSK_REGRESSION, SSK_SOLVER_LIBLINEAR);
 	CheckCalibration();
+	CheckLayouts();
 	return TapDone();
 }

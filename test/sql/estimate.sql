@@ -27,6 +27,9 @@ FROM unnest('{span, lp, "ssk(n=4)", "distinct(n=all)", "word(idf=true)"}'::text[
 		t(task, columns, threshold),
 	ssk_estimate(task, format('SELECT %s FROM texts WHERE id < %s', columns, rows), kernel, threshold);
 
+SELECT cmp_ok(bytes, '<', 100e6::bigint, 'copies of a few texts need no large matrix')
+FROM ssk_estimate('train', 'SELECT md5((i % 500)::text), i % 2 FROM generate_series(1, 50000) i', 'lp');
+
 SELECT results_eq($$SELECT input_rows, bytes, pairs FROM ssk_estimate('gram', 'SELECT id, body FROM texts WHERE false')$$,
 				  'VALUES (0::bigint, 0::bigint, 0::bigint)', 'no rows cost nothing');
 

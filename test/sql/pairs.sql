@@ -95,6 +95,13 @@ SELECT results_eq($$SELECT left_id, right_id FROM ssk_pairs('VALUES (NULL, ''abc
 	'VALUES (NULL::bigint, 2::bigint)', 'a NULL id is returned');
 SELECT is(count(*), 1::bigint, 'blocks are equal as their type has it')
 FROM ssk_pairs($$VALUES (1, 'abcd', 1.0), (2, 'abcd', 1.00), (3, 'abcd', 2)$$, 1);
+CREATE EXTENSION citext;
+SELECT is((SELECT count(*) FROM ssk_pairs(rows, 1, 'span(clean=none)')) + (SELECT count(*) FROM ssk_join(rows, 'SELECT 1, ''abcd''', 1))
+		+ (SELECT sum(k[2]) FROM ssk_gram_rows(rows, rows, 'ngram(clean=none)')) + (SELECT input_rows FROM ssk_estimate('gram', rows))
+		+ (SELECT count(*) FROM ssk_cross_validate(format('SELECT b, i FROM (%s) r(i, b)', rows), '{span}', folds => 2)),
+		(1 + 2 + 2 + 2 + 1)::float8, 'every query may return ' || type)
+FROM unnest('{citext, char(9), name}'::text[]) type, format($$VALUES (1, 'abcd'::%1$s), (2, 'abcd '::char(5)::%1$s)$$, type) rows;
+
 SELECT is(count(*), 1::bigint, 'text and varchar blocks meet')
 FROM ssk_join($$VALUES (1, 'abcd', 'x'::varchar)$$, $$VALUES (2, 'abcd', 'x'), (3, 'abcd', 'y')$$, 1);
 SELECT is_empty($$SELECT * FROM ssk_pairs('SELECT id, body FROM t WHERE false', 0.5)$$, 'no rows');
@@ -120,6 +127,16 @@ SELECT results_eq(
 	  FROM ssk_join('SELECT i, ''same'' FROM generate_series(1, 40000) i',
 		'SELECT i, ''same'' FROM generate_series(1, 40000) i', top => 2)$$,
 	'VALUES (80000::bigint, 40000::bigint, 2::bigint)', 'copies that fill several tiles');
+SELECT agrees(
+	$$SELECT * FROM ssk_join('SELECT id, body FROM t', 'SELECT i, ''tea '' || md5(i::text) FROM generate_series(1, 3000) i', top => 1000)$$,
+	$$SELECT id::bigint, b.* FROM t, LATERAL (SELECT i::bigint, s FROM generate_series(1, 3000) i,
+		ssk_similarity(body, 'tea ' || md5(i::text)) s WHERE s > 0 ORDER BY s DESC, i LIMIT 1000) b$$,
+	'a large top, whose matches do not fit at once');
+SELECT agrees(
+	$$SELECT * FROM ssk_join('SELECT i, md5(i::text) FROM generate_series(1, 150) i',
+		'SELECT i, md5(i::text) FROM generate_series(1, 1500) i', top => 1200, kernel => 'ngram(n=1)')$$,
+	$$SELECT a::bigint, b.* FROM generate_series(1, 150) a, LATERAL (SELECT i::bigint, ssk_similarity(md5(a::text), md5(i::text), 'ngram(n=1)') AS s
+		FROM generate_series(1, 1500) i ORDER BY s DESC, i LIMIT 1200) b$$, 'one that every row reaches');
 RESET ssk.max_memory;
 
 CREATE TABLE documents AS SELECT id, phrase(3000) AS body FROM generate_series(1, 12) id;

@@ -1,4 +1,4 @@
-#include "api/label.h"
+#include "api/text_cast.h"
 
 #include "catalog/pg_type.h"
 #include "executor/executor.h"
@@ -7,7 +7,7 @@
 #include "parser/parse_collate.h"
 #include "utils/builtins.h"
 
-struct SskLabelCast
+struct SskTextCast
 {
 	MemoryContext context;
 	bool is_literal;	   /* a quoted constant, which arrives as a C string */
@@ -16,10 +16,10 @@ struct SskLabelCast
 	SskTextBuffer buffer;
 };
 
-SskLabelCast *
-SskLabelCastCreate(Oid type)
+SskTextCast *
+SskTextCastCreate(Oid type)
 {
-	SskLabelCast *cast = palloc0(sizeof(SskLabelCast));
+	SskTextCast *cast = palloc0(sizeof(SskTextCast));
 
 	cast->context = CurrentMemoryContext;
 	cast->is_literal = type == UNKNOWNOID;
@@ -42,38 +42,47 @@ SskLabelCastCreate(Oid type)
 	return cast;
 }
 
-SskLabelCast *
-SskLabelCastOfArgument(FunctionCallInfo fcinfo, int argument)
+SskTextCast *
+SskTextCastOfArgument(FunctionCallInfo fcinfo, int argument)
 {
 	MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
-	SskLabelCast *cast = SskLabelCastCreate(get_fn_expr_argtype(fcinfo->flinfo, argument));
+	SskTextCast *cast = SskTextCastCreate(get_fn_expr_argtype(fcinfo->flinfo, argument));
 
 	MemoryContextSwitchTo(caller);
 	return cast;
 }
 
-SskText
-SskLabelText(SskLabelCast *cast, Datum label)
+NullableDatum
+SskCastToText(SskTextCast *cast, Datum value)
 {
 	ExprContext *evaluation = cast->evaluation;
 	MemoryContext caller = MemoryContextSwitchTo(evaluation->ecxt_per_tuple_memory);
-	bool is_null = false;
-	SskText result;
+	NullableDatum result = {.value = value};
 
 	ResetExprContext(evaluation);
 	if (cast->is_literal)
-		label = CStringGetTextDatum(DatumGetCString(label));
+		result.value = CStringGetTextDatum(DatumGetCString(value));
 	else if (cast->expression != NULL)
 	{
-		evaluation->caseValue_datum = label;
+		evaluation->caseValue_datum = value;
 		evaluation->caseValue_isNull = false;
-		label = ExecEvalExpr(cast->expression, evaluation, &is_null);
+		result.value = ExecEvalExpr(cast->expression, evaluation, &result.isnull);
 	}
-	if (is_null)
-		SskError(SSK_BAD_PARAMETER, NULL, "a label's cast to text is NULL");
+	MemoryContextSwitchTo(caller);
+	return result;
+}
 
-	MemoryContextSwitchTo(cast->context);
-	result = SskTextFromDatum(label, SSK_CLEAN_NONE, &cast->buffer);
+SskText
+SskLabelText(SskTextCast *cast, Datum label)
+{
+	NullableDatum spelt = SskCastToText(cast, label);
+	MemoryContext caller;
+	SskText result;
+
+	if (spelt.isnull)
+		SskError(SSK_BAD_PARAMETER, NULL, "a label's cast to text is NULL");
+	caller = MemoryContextSwitchTo(cast->context);
+	result = SskTextFromDatum(spelt.value, SSK_CLEAN_NONE, &cast->buffer);
 	MemoryContextSwitchTo(caller);
 	return result;
 }

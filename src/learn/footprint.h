@@ -1,0 +1,24 @@
+/* The memory that training takes, told from a sample of the texts. */
+#ifndef SSK_FOOTPRINT_H
+#define SSK_FOOTPRINT_H
+
+#include "learn/examples.h"
+#include "learn/options.h"
+
+/* In bytes, beyond the data set. */
+typedef struct SskFootprint
+{
+	double least;	/* under this it is sure to fail */
+	double solving; /* roughly, until the solver has answered */
+	double enough;	/* for the whole model, erring on the high side */
+} SskFootprint;
+
+/* The kernel need not be fitted. */
+extern SskFootprint SskTrainingFootprint(SskSolver solver, const SskKernel *kernel,
+										 const SskDataSet *data, const SskOptions *options);
+
+/* SskPlanMemory for that, with a hint at what would fit. */
+extern void SskPlanTrainingMemory(SskSolver solver, const SskKernel *kernel, const SskDataSet *data,
+								  const SskOptions *options);
+
+#endif
