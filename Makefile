@@ -29,7 +29,7 @@ LIBLINEAR := $(shell objdump -p "$$(cc -print-file-name=liblinear.so 2>/dev/null
 PG_CONFIG ?= pg_config
 PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
 MACHINE := $(shell uname -m)
-SOURCES := $(sort $(wildcard src/*.c src/*/*.c))
+SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 
 # $(call objects,DIR,SOURCES): on x86-64, each NAME.simd.c gives three.
 objects = $(2:%.c=$(1)/%.o) $(if $(filter x86_64,$(MACHINE)), \
@@ -46,7 +46,7 @@ $(1)/%.avx2.o: %.c Makefile
 $(1)/%.avx512.o: %.c Makefile
 	@mkdir -p $$(@D)
 	$$($(2)) -DSSK_SIMD_AVX512 $$(AVX512_FLAGS) -MMD -MP -c -o $$@ $$<
--include $$(wildcard $(1)/*/*.d $(1)/*/*/*.d)
+-include $$(wildcard $(1)/*/*/*.d $(1)/*/*/*/*.d)
 endef
 
 # $(call record,TEXT): a recipe that touches its target only when TEXT changes.

@@ -70,7 +70,8 @@ format:
 	@scripts/lint --format $(FILES)
 
 # The C tests and fuzzers link the folders that need no server.
-CORE_SOURCES := $(filter $(addprefix src/,base/% text/% kernel/% match/% learn/%),$(SOURCES)) \
+CORE_SOURCES := $(filter $(addprefix src/,base/% text/% features/% kernel/% gram/% bound/% match/% learn/%), \
+	$(filter-out src/bound/summary.c src/bound/search%,$(SOURCES))) \
 	$(filter-out test/c/test_% test/c/fuzz_%,$(wildcard test/c/*.c))
 SANITIZE = -g -O2 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 COMPILE_TEST = $(CC) $(SSK_CPPFLAGS) $(SSK_CFLAGS) $(SANITIZE) $(COPT)

@@ -1,5 +1,5 @@
 /* The type ssk_kernel. */
-#include "api/call.h"
+#include "pg/call.h"
 
 #include "access/detoast.h"
 #include "common/hashfn.h"
@@ -7,7 +7,7 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
-#include "kernel/idf.h"
+#include "features/idf.h"
 
 #define TYPE_NAME "ssk_kernel"
 

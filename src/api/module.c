@@ -1,5 +1,5 @@
 /* Loading the library, and its settings. */
-#include "api/call.h"
+#include "pg/call.h"
 
 #include <limits.h>
 

@@ -4,7 +4,7 @@
 
 #include "utils/builtins.h"
 
-#include "api/json.h"
+#include "pg/json.h"
 
 #define SEED_RANGE "a whole number from 0 to 2147483647"
 

@@ -2,7 +2,7 @@
 #ifndef SSK_ARENA_H
 #define SSK_ARENA_H
 
-#include "host.h"
+#include "base/host.h"
 
 /* Starts zeroed. */
 typedef struct SskArena

@@ -5,7 +5,7 @@
 #ifndef SSK_BYTES_H
 #define SSK_BYTES_H
 
-#include "host.h"
+#include "base/host.h"
 
 /* Starts zeroed. */
 typedef struct SskWriter

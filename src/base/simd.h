@@ -6,7 +6,7 @@
 #ifndef SSK_SIMD_H
 #define SSK_SIMD_H
 
-#include "host.h"
+#include "base/host.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

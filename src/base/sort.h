@@ -1,7 +1,7 @@
 #ifndef SSK_SORT_H
 #define SSK_SORT_H
 
-#include "host.h"
+#include "base/host.h"
 
 typedef int (*SskComparison)(const void *a, const void *b, void *argument);
 

@@ -15,7 +15,7 @@
 #include "utils/memutils.h"
 
 #include "base/sort.h"
-#include "index/summary.h"
+#include "bound/summary.h"
 
 #define SAMPLE_ROWS 3000
 #define SAMPLE_FEATURES 2000000

@@ -9,10 +9,10 @@
 #include "utils/hsearch.h"
 #include "utils/rel.h"
 
-#include "api/probe.h"
+#include "pg/probe.h"
 #include "base/simd.h"
 #include "index/index.h"
-#include "index/search.h"
+#include "bound/search.h"
 
 #define PINNED_AHEAD 4
 

@@ -12,7 +12,7 @@
 #include "storage/smgr.h"
 #include "utils/rel.h"
 
-#include "index/summary.h"
+#include "bound/summary.h"
 
 /* Adds the item if it fits. If not, tells the free space map. Releases the buffer. */
 static bool

@@ -5,8 +5,8 @@
 #include "storage/lmgr.h"
 #include "utils/rel.h"
 
-#include "api/call.h"
-#include "match/signature.h"
+#include "pg/call.h"
+#include "bound/signature.h"
 
 #define MAGIC 0x53534B49
 #define FORMAT_VERSION 2

@@ -3,7 +3,7 @@
  *
  * Block 0 holds the format version, the kernel, and the newest Unicode version
  * that any row was cleaned with. If the build had enough rows
- * to learn a deal (match/deal.h) from, that comes next. Every other block holds
+ * to learn a deal (bound/bucket_map.h) from, that comes next. Every other block holds
  * entries, in no order, and a scan reads them all. An entry never moves to
  * another page, so one page lock at a time is all that anyone needs.
  *
@@ -25,7 +25,7 @@
 #include "storage/itemptr.h"
 #include "utils/relcache.h"
 
-#include "api/stored.h"
+#include "pg/stored.h"
 #include "kernel/kernel.h"
 
 /* The numbers are stored. */

@@ -8,7 +8,7 @@
 #include "executor/executor.h"
 #include "miscadmin.h"
 
-#include "api/call.h"
+#include "pg/call.h"
 
 struct SskRecheck
 {

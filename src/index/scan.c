@@ -12,7 +12,7 @@
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
 
-#include "api/call.h"
+#include "pg/call.h"
 #include "index/nearest.h"
 
 typedef struct SskScan

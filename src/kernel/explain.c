@@ -1,8 +1,8 @@
 #include "kernel/explain.h"
-#include "kernel/alphabet.h"
-#include "kernel/methods.h"
+#include "features/alphabet.h"
+#include "kernel/pair/algorithms.h"
 #include "kernel/vector.h"
-#include "kernel/walk.h"
+#include "features/walk.h"
 
 #include "base/sort.h"
 

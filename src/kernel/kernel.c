@@ -1,5 +1,5 @@
 /* The kinds of kernel: their defaults, their limits and their parts. */
-#include "kernel/alphabet.h"
+#include "features/alphabet.h"
 #include "kernel/kinds.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
  * The binary form of a kernel, format 1: the version, the kind, each option
  * that the kind takes in printing order, and with idf whether weights follow.
  */
-#include "kernel/idf.h"
+#include "features/idf.h"
 #include "kernel/kinds.h"
 
 #define FORMAT_VERSION 1

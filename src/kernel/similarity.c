@@ -1,5 +1,5 @@
 /* From the values of a kernel's parts to its own: normalization, ranges of n, and auto. */
-#include "kernel/pair.h"
+#include "kernel/pair/chooser.h"
 
 #include <math.h>
 

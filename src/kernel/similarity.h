@@ -6,7 +6,7 @@
 #ifndef SSK_SIMILARITY_H
 #define SSK_SIMILARITY_H
 
-#include "kernel/features.h"
+#include "features/features.h"
 
 /* fraction * 2^exponent. Only distinct(n=all) outgrows a double and has an exponent. */
 typedef struct SskWide

@@ -1,7 +1,7 @@
 #include "learn/examples.h"
 
 #include "base/sort.h"
-#include "kernel/idf.h"
+#include "features/idf.h"
 
 #define MOST_ROWS (INT32_MAX / 2)
 

@@ -3,7 +3,7 @@
 #define SSK_EXAMPLES_H
 
 #include "kernel/kernel.h"
-#include "kernel/vocabulary.h"
+#include "features/vocabulary.h"
 
 #define SSK_MAX_LABELS 10000
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "kernel/forecast.h"
-#include "kernel/idf.h"
+#include "features/idf.h"
 #include "kernel/vector.h"
 #include "learn/solver.h"
 #include "learn/train.h"

@@ -1,15 +1,15 @@
 /*
  * Runs a solver where it can do no harm: libsvm and liblinear cannot be
- * interrupted, and crash when memory runs out. Like host.h, this is provided by
- * the program around us; the server's side is api/isolate.c.
+ * interrupted, and crash when memory runs out. Like base/host.h, this is provided by
+ * the program around us; the server's side is pg/solver_process.c.
  */
 #ifndef SSK_ISOLATE_H
 #define SSK_ISOLATE_H
 
-#include "host.h"
+#include "base/host.h"
 
 /*
- * `solve` runs in a copy of this process. It may call nothing of host.h, only
+ * `solve` runs in a copy of this process. It may call nothing of base/host.h, only
  * the C library, SskSend and SskSendProgress. `collect` runs here, and calls
  * SskReceive once for each SskSend, with the same size. A solver that dies is
  * an error.

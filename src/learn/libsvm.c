@@ -10,7 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "kernel/gram.h"
+#include "gram/gram.h"
 #include "learn/library.h"
 
 _Static_assert(sizeof(struct svm_node) == 2 * sizeof(double) &&

@@ -2,7 +2,7 @@
 #ifndef SSK_METRICS_H
 #define SSK_METRICS_H
 
-#include "host.h"
+#include "base/host.h"
 
 /* Rows that have a label, that were given it, and both. */
 typedef struct SskLabelCounts

@@ -2,8 +2,8 @@
 #ifndef SSK_MODEL_H
 #define SSK_MODEL_H
 
-#include "kernel/vocabulary.h"
-#include "learn/decision.h"
+#include "features/vocabulary.h"
+#include "learn/svm.h"
 
 #define SSK_MODEL_FORMAT 1
 

@@ -1,6 +1,6 @@
 /* What a model is trained for, and how. */
-#ifndef SSK_LEARN_OPTIONS_H
-#define SSK_LEARN_OPTIONS_H
+#ifndef SSK_OPTIONS_H
+#define SSK_OPTIONS_H
 
 #include "kernel/kernel.h"
 

@@ -2,7 +2,7 @@
 #ifndef SSK_PROBABILITY_H
 #define SSK_PROBABILITY_H
 
-#include "host.h"
+#include "base/host.h"
 
 /* The logistic function of slope * decision + shift. */
 typedef struct SskSigmoid
@@ -16,7 +16,7 @@ extern double SskSigmoidValue(SskSigmoid sigmoid, double decision);
 
 /*
  * Platt scaling, from the decision values of held-out rows and their signs.
- * Calls nothing of host.h, so a solver may use it.
+ * Calls nothing of base/host.h, so a solver may use it.
  */
 extern SskSigmoid SskSigmoidFit(const double *decisions, const double *signs, int32_t count);
 

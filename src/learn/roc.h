@@ -2,7 +2,7 @@
 #ifndef SSK_ROC_H
 #define SSK_ROC_H
 
-#include "host.h"
+#include "base/host.h"
 
 /* The scores of the false cases, and of the true ones. Starts zeroed. */
 typedef struct SskCases

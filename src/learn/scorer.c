@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "kernel/gram.h"
+#include "gram/gram.h"
 #include "kernel/vector.h"
 #include "learn/table.h"
 

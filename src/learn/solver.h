@@ -2,7 +2,7 @@
 #ifndef SSK_SOLVER_H
 #define SSK_SOLVER_H
 
-#include "learn/decision.h"
+#include "learn/svm.h"
 #include "learn/examples.h"
 
 /*

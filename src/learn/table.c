@@ -13,7 +13,7 @@
 #include <string.h>
 
 #include "base/sort.h"
-#include "kernel/idf.h"
+#include "features/idf.h"
 #include "kernel/similarity.h"
 
 /* Latin, Greek, Cyrillic, Hebrew and Arabic, and punctuation. Later scripts have too many signs. */

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/heap.h"
-#include "match/forest.h"
+#include "match/union_find.h"
 
 /* The thresholds of the rounds for best matches, before the goal's own. */
 static const double round_floors[] = {0.8, 0.5, 0.35};

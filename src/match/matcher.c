@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "kernel/vector.h"
 #include "match/matcher_state.h"
-#include "match/matrix.h"
+#include "match/by_matrix.h"
 
 /* Fewer entries than these do not repay folding and packing planes. */
 #define LEAST_SCANNED_ROWS 4

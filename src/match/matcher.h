@@ -9,7 +9,7 @@
 
 #include "kernel/similarity.h"
 #include "match/goal.h"
-#include "match/sketch.h"
+#include "match/signature_set.h"
 
 /* The width at which a left tile was last scanned, and for what that was chosen. */
 typedef struct SskWidthChoice

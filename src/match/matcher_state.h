@@ -3,7 +3,7 @@
 #define SSK_MATCHER_STATE_H
 
 #include "match/matcher.h"
-#include "match/scan.h"
+#include "match/strip.h"
 
 struct SskMatcher
 {

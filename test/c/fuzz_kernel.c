@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "kernel/explain.h"
-#include "kernel/gram.h"
+#include "gram/gram.h"
 #include "oracle.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,5 +1,5 @@
 /*
- * host.h without a server. All blocks of memory are on one list, newest first,
+ * base/host.h without a server. All blocks of memory are on one list, newest first,
  * so that an error can free what its call allocated, as a memory context would.
  */
 #include <sanitizer/asan_interface.h>

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "kernel/explain.h"
-#include "kernel/idf.h"
+#include "features/idf.h"
 #include "kernel/vector.h"
 #include "oracle.h"
 

@@ -1,8 +1,8 @@
 /* Square and rectangular matrices against the oracle, on every vector path. */
 #include <math.h>
 
-#include "kernel/gram.h"
-#include "kernel/idf.h"
+#include "gram/gram.h"
+#include "features/idf.h"
 #include "oracle.h"
 
 /* The oracle checks all cells of a matrix up to this many, and so many of a larger one. */

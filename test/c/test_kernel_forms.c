@@ -1,5 +1,5 @@
 /* A kernel's text and binary forms, whole and damaged. `make fuzz` goes on for longer. */
-#include "kernel/idf.h"
+#include "features/idf.h"
 
 /* NOLINTNEXTLINE(bugprone-suspicious-include): the same checks, without libFuzzer. */
 #include "fuzz_kernel.c"

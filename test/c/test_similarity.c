@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "kernel/idf.h"
+#include "features/idf.h"
 #include "oracle.h"
 
 /* Each random case has so many texts; the first is compared with all. */

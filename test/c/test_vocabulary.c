@@ -1,7 +1,7 @@
 /* The vocabulary against a plain list of its features. */
 #include <stdlib.h>
 
-#include "kernel/vocabulary.h"
+#include "features/vocabulary.h"
 #include "oracle.h"
 
 #define FEATURES 400

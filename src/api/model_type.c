@@ -1,0 +1,221 @@
+/*
+ * The type ssk_model. Outside the database, its binary form (learn/model.c) is
+ * followed by a checksum, since a damaged weight is still a number. The text
+ * form is the format version, a colon, and all that in base64.
+ */
+#include "api/model_type.h"
+
+#include "libpq/pqformat.h"
+#include "port/pg_bswap.h"
+#include "port/pg_crc32c.h"
+#include "utils/memutils.h"
+
+#include "pg/json.h"
+#include "api/training_options.h"
+
+#define TYPE "ssk_model"
+
+/* A scorer that long texts have grown by more than this is dropped. */
+#define MOST_SCRATCH_GROWTH ((size_t) 32 << 20)
+
+static void *
+Unpack(SskReader *reader)
+{
+	SskOpenModel *open = SSK_NEW_ZERO(SskOpenModel, 1);
+
+	open->model = SskModelRead(reader);
+	return open;
+}
+
+SskOpenModel *
+SskModelArgument(FunctionCallInfo fcinfo)
+{
+	FmgrInfo *call = fcinfo->flinfo;
+
+	if (call->fn_extra == NULL)
+		call->fn_extra = SskStoredArgumentCreate(call->fn_mcxt, TYPE, Unpack);
+	return (SskOpenModel *) SskStoredOpen(call->fn_extra, PG_GETARG_DATUM(0));
+}
+
+static void
+MakeScorer(SskOpenModel *open)
+{
+	if (open->scratch != NULL)
+		MemoryContextDelete(open->scratch);
+	open->scratch = NULL;
+	open->scratch =
+		AllocSetContextCreate(GetMemoryChunkContext(open), "ssk scorer", ALLOCSET_SMALL_SIZES);
+	open->work = SskCallContextCreate(open->scratch);
+	open->buffer = (SskTextBuffer){0};
+
+	/* Weights are laid out for scoring whatever the limit. Support vectors adapt to it. */
+	MemoryContextSwitchTo(open->model->keeps_support ? open->work : open->scratch);
+	open->scorer = SskScorerCreate(open->model);
+	open->most_scratch = 2 * MemoryContextMemAllocated(open->scratch, true) + MOST_SCRATCH_GROWTH;
+}
+
+void
+SskModelScore(SskOpenModel *open, Datum body)
+{
+	MemoryContext caller = CurrentMemoryContext;
+	bool is_new = !open->is_usable;
+
+	open->is_usable = false;
+	if (is_new)
+		MakeScorer(open);
+	MemoryContextSwitchTo(open->work);
+	open->text = SskTextFromDatum(body, open->model->kernel.clean, &open->buffer);
+	open->decisions = SskScorerDecisions(open->scorer, open->text);
+	open->is_usable = MemoryContextMemAllocated(open->scratch, true) <= open->most_scratch;
+	MemoryContextSwitchTo(caller);
+}
+
+/* In network byte order. */
+static uint32
+Checksum(const uint8 *bytes, size_t size)
+{
+	pg_crc32c crc;
+
+	INIT_CRC32C(crc);
+	COMP_CRC32C(crc, bytes, size);
+	FIN_CRC32C(crc);
+	return pg_hton32(crc);
+}
+
+static Datum
+Import(SskReader reader)
+{
+	const uint8 *bytes = reader.next;
+	size_t size = reader.end - reader.next;
+	MemoryContext caller = CurrentMemoryContext;
+	MemoryContext work;
+	uint32 checksum;
+
+	SskReadVersion(&reader, SSK_MODEL_FORMAT);
+	SskReadBytes(&reader, sizeof(checksum));
+	size -= sizeof(checksum);
+	checksum = Checksum(bytes, size);
+	if (memcmp(&checksum, bytes + size, sizeof(checksum)) != 0)
+		SskReaderFail(&reader, "its checksum does not match");
+
+	work = SskUnlimitedContextCreate(caller);
+	MemoryContextSwitchTo(work);
+	reader = SskReaderOpen(bytes, size, TYPE);
+	SskModelRead(&reader);
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(work);
+	return SskStoredMake(bytes, size);
+}
+
+static void
+Export(Datum value, StringInfo output)
+{
+	SskReader reader = SskStoredReader(value, TYPE);
+	uint32 checksum = Checksum(reader.next, reader.end - reader.next);
+
+	enlargeStringInfo(output, (int) (reader.end - reader.next + sizeof(checksum)));
+	appendBinaryStringInfo(output, (const char *) reader.next, (int) (reader.end - reader.next));
+	appendBinaryStringInfo(output, (const char *) &checksum, sizeof(checksum));
+}
+
+PG_FUNCTION_INFO_V1(ssk_model_in);
+Datum
+ssk_model_in(PG_FUNCTION_ARGS)
+{
+	const char *source = PG_GETARG_CSTRING(0);
+	char *colon;
+	long version = strtol(source, &colon, 10);
+	SskReader reader;
+
+	if (colon == source || *colon != ':')
+		SskError(SSK_MALFORMED, "Models come from ssk_train.",
+				 "invalid ssk_model: it does not start with a format version and a colon");
+	reader = SskBase64Decode(colon + 1, TYPE);
+	if (reader.next == reader.end || *reader.next != version)
+		SskReaderFail(&reader, "it is not in the format version that it starts with");
+	return Import(reader);
+}
+
+PG_FUNCTION_INFO_V1(ssk_model_out);
+Datum
+ssk_model_out(PG_FUNCTION_ARGS)
+{
+	StringInfo bytes = makeStringInfo();
+	StringInfo output = makeStringInfo();
+
+	Export(PG_GETARG_DATUM(0), bytes);
+	appendStringInfo(output, "%d:", bytes->data[0]);
+	appendStringInfoString(output, SskBase64Encode((uint8 *) bytes->data, bytes->len));
+	PG_RETURN_CSTRING(output->data);
+}
+
+PG_FUNCTION_INFO_V1(ssk_model_recv);
+Datum
+ssk_model_recv(PG_FUNCTION_ARGS)
+{
+	StringInfo message = (StringInfo) PG_GETARG_POINTER(0);
+	int size = message->len - message->cursor;
+
+	return Import(SskReaderOpen(pq_getmsgbytes(message, size), size, TYPE));
+}
+
+PG_FUNCTION_INFO_V1(ssk_model_send);
+Datum
+ssk_model_send(PG_FUNCTION_ARGS)
+{
+	StringInfoData message;
+
+	pq_begintypsend(&message);
+	Export(PG_GETARG_DATUM(0), &message);
+	PG_RETURN_BYTEA_P(pq_endtypsend(&message));
+}
+
+static void
+PushLabels(JsonbParseState **state, const SskModel *model)
+{
+	SskPushString(state, WJB_KEY, "labels");
+	pushJsonbValue(state, WJB_BEGIN_ARRAY, NULL);
+	for (int32 label = 0; label < SskOutcomeMachine(model).label_count; label++)
+		SskPushText(state, WJB_ELEM, SskOutcomeName(model, label));
+	pushJsonbValue(state, WJB_END_ARRAY, NULL);
+	if (model->options.task != SSK_CLASSIFICATION)
+		return;
+
+	if (model->machine.label_count > 2)
+		SskPushStringField(state, "scheme", model->machine.by_pairs ? "one_vs_one" : "one_vs_rest");
+	SskPushString(state, WJB_KEY, "label_rows");
+	pushJsonbValue(state, WJB_BEGIN_OBJECT, NULL);
+	for (int32 label = 0; label < model->machine.label_count; label++)
+	{
+		SskPushText(state, WJB_KEY, model->labels[label]);
+		SskPushNumber(state, WJB_VALUE, model->label_rows[label]);
+	}
+	pushJsonbValue(state, WJB_END_OBJECT, NULL);
+}
+
+PG_FUNCTION_INFO_V1(ssk_model_info);
+Datum
+ssk_model_info(PG_FUNCTION_ARGS)
+{
+	const SskModel *model = SskModelArgument(fcinfo)->model;
+	JsonbParseState *state = NULL;
+
+	pushJsonbValue(&state, WJB_BEGIN_OBJECT, NULL);
+	SskPushNumberField(&state, "format", SSK_MODEL_FORMAT);
+	SskPushStringField(&state, "task", SskTaskName(model->options.task));
+	SskPushStringField(&state, "kernel", SskKernelFormat(&model->kernel, NULL));
+	SskPushStringField(&state, "solver", SskSolverName(model->solver));
+	SskPushNumberField(&state, "rows", model->rows);
+	PushLabels(&state, model);
+	SskPushString(&state, WJB_KEY, "options");
+	SskPushOptions(&state, &model->options);
+	SskPushString(&state, WJB_KEY, "unicode");
+	SskPushText(&state, WJB_VALUE, model->unicode_version);
+	if (model->keeps_support)
+		SskPushNumberField(&state, "stored_texts", model->support_count);
+	else
+		SskPushNumberField(&state, "features", model->features.count);
+	if (model->machine.weights.function_count == 1)
+		SskPushNumberField(&state, "intercept", model->machine.intercepts[0]);
+	PG_RETURN_JSONB_P(JsonbValueToJsonb(pushJsonbValue(&state, WJB_END_OBJECT, NULL)));
+}

@@ -1,0 +1,152 @@
+#include "bound/search.h"
+
+#include "base/simd.h"
+#include "bound/signature.h"
+
+/* The filter has a word for each n-gram, within these powers of two. */
+#define LEAST_FILTER_BITS 11
+#define MOST_FILTER_BITS 22
+
+/* At most this part of a query's positions join another's lane. */
+#define MOST_SHARED 0.2
+#define PAIR_SLOTS 1024
+
+/*
+ * Weights by the characters skipped. A first weight is halved up to five times,
+ * so none is below 32. Two occurrences without gaps add one UNIT to the sum.
+ */
+#define REACH 4
+#define UNIT 256
+static const uint8 first_weights[REACH] = {128, 64, 32, 32};
+static const uint8 last_weights[REACH] = {8, 4, 2, 1};
+
+static void
+MakeSignatures(SskSearch *search, SskSummary *summary)
+{
+	double *masses = summary->masses;
+
+	search->levels = SskAlignUp(SskAlloc(2 * SSK_MOST_INDEX_WIDTH + SSK_CACHE_LINE));
+	SskSummaryWeigh(summary, SSK_MOST_INDEX_WIDTH);
+	for (int width = SSK_MOST_INDEX_WIDTH; width >= SSK_LEAST_INDEX_WIDTH; width /= 2)
+	{
+		search->steps[width / SSK_LEAST_INDEX_WIDTH] =
+			SSK_DISPATCH(SskSignatureRound)(masses, width, search->levels + width);
+		for (int i = 0; i < width / 2; i++)
+			masses[i] += masses[width / 2 + i];
+	}
+}
+
+/*
+ * Gives each position a lane, and returns how many there are. Up to `shares`
+ * positions join an earlier one that has the same character there and before.
+ */
+static int
+AssignLanes(const uint8 *transcript, int length, int shares, int16 *lanes)
+{
+	int16 unshared[PAIR_SLOTS] = {0};
+	int count = 0;
+
+	for (int j = 1; j < length - 1; j++)
+	{
+		int16 *twin = &unshared[(transcript[j - 1] * 37 + transcript[j]) % PAIR_SLOTS];
+
+		if (shares > 0 && *twin > 0 && memcmp(transcript + *twin - 1, transcript + j - 1, 2) == 0)
+		{
+			lanes[j] = lanes[*twin];
+			*twin = 0;
+			shares--;
+		}
+		else
+		{
+			lanes[j] = count++;
+			*twin = j;
+		}
+	}
+	return count;
+}
+
+/* A lane of two positions has the larger of their first weights and the sum of their last. */
+static void
+FillLane(SskStripeRow *rows, int lane, const uint8 *transcript, int length, int j)
+{
+	int reach = Min(REACH, j);
+
+	for (int gap = 0; gap < reach; gap++)
+	{
+		uint8 c = transcript[j - gap - 1];
+		int weight = 0;
+
+		for (int other = 0; other < reach; other++)
+			weight += transcript[j - other - 1] == c ? first_weights[other] : 0;
+
+		/* Four equal characters make 256. The step rounds up, which restores the last 1. */
+		rows[c].first[lane] = Max(rows[c].first[lane], Min(weight, 255));
+	}
+	rows[transcript[j]].first[lane] |= 1;
+	for (int gap = 0; gap < REACH && j + gap < length - 1; gap++)
+		rows[transcript[j + gap + 1]].last[lane] += last_weights[gap];
+}
+
+static void
+MakeStripes(SskSearch *search, const uint8 *transcript, int length)
+{
+	int16 lanes[SSK_LONGEST_TRANSCRIBED];
+	int positions = length - 2;
+	int excess = positions % SSK_STRIPE_LANES;
+	int stripes;
+
+	/* Sharing lanes loosens the bound a little, which pays if it saves a whole stripe. */
+	search->lanes = AssignLanes(transcript, length, excess, lanes);
+	if (search->lanes > positions - excess || excess > MOST_SHARED * positions)
+		search->lanes = AssignLanes(transcript, length, 0, lanes);
+
+	stripes = (search->lanes + SSK_STRIPE_LANES - 1) / SSK_STRIPE_LANES;
+	search->stripes = SskAlignUp(SskAllocZero(stripes * sizeof(SskStripe) + SSK_CACHE_LINE));
+	for (int j = 1; j < length - 1; j++)
+		FillLane(search->stripes[lanes[j] / SSK_STRIPE_LANES].rows, lanes[j] % SSK_STRIPE_LANES,
+				 transcript, length, j);
+}
+
+static void
+MakeGramFilter(SskGramFilter *filter, SskSummary *summary)
+{
+	int32 grams = summary->prepared->text.length - SSK_GRAM + 1;
+	int bits = LEAST_FILTER_BITS;
+
+	filter->count = (float) SskPreparedSelf(summary->prepared, SSK_AUTO_NGRAM).fraction;
+	while (bits < MOST_FILTER_BITS && (1 << bits) < 4 * filter->count)
+		bits++;
+	filter->shift = 64 - bits;
+	filter->words = SSK_NEW_ZERO(uint64, 1 << bits);
+	for (int32 i = 0; i < grams; i++)
+	{
+		uint64 hash = SskGramHash(summary->transcript + i);
+
+		filter->words[hash >> filter->shift] |= SskGramBits(hash);
+		if ((i & 0xFFFF) == 0xFFFF)
+			SskCheckInterrupts();
+	}
+}
+
+SskSearch *
+SskSearchCreate(SskSummary *summary, Datum value)
+{
+	SskSearch *search = SSK_NEW_ZERO(SskSearch, 1);
+	int32 length;
+
+	SskSummaryLoad(summary, value);
+	length = summary->prepared->text.length;
+	search->kind = summary->kind;
+	if (search->kind == SSK_ENTRY_BARE)
+		search->hash = SskSummaryHash(summary);
+	if (search->kind == SSK_ENTRY_TEXT)
+		MakeSignatures(search, summary);
+	if (search->kind == SSK_ENTRY_TEXT && summary->transcripts && length <= SSK_LONGEST_TRANSCRIBED)
+	{
+		search->scale = SskSummaryScale(summary) / UNIT;
+		MakeStripes(search, summary->transcript, length);
+	}
+	if (summary->prepared->kernel.kind == SSK_KIND_AUTO && length >= SSK_GRAM)
+		MakeGramFilter(&search->grams, summary);
+	return search;
+}

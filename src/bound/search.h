@@ -1,0 +1,94 @@
+/* A text being searched for, and the bounds on its similarity to the index's entries. */
+#ifndef SSK_SEARCH_H
+#define SSK_SEARCH_H
+
+#include "base/dispatch.h"
+#include "bound/summary.h"
+
+/*
+ * The bound from a transcript, for span with n = 3, lambda = 1/2 and gap = 3.
+ *
+ * Each lane stands for one position j of the query, as the middle of a
+ * subsequence. For each character c, a stripe of 64 lanes holds
+ *
+ *		first[c][j]		the weight of c in the four positions before j, made odd if c is at j
+ *		last[c][j]		the weight of c in the four positions after j
+ *
+ * A lane's state is the weight of the partial matches of one and of two
+ * characters so far, and each character c of the transcript takes one step:
+ *
+ *		sum += two * last[c]
+ *		two = (two + (first[c] is odd ? one : 0)) / 2
+ *		one = (one + first[c]) / 2
+ *
+ * That counts every term of the kernel, and some with longer gaps. The weights
+ * are powers of two large enough that the kernel's own terms stay whole
+ * numbers, so rounding loses only some of the others.
+ */
+#define SSK_STRIPE_LANES 64
+
+typedef struct SskStripeRow
+{
+	uint8 first[SSK_STRIPE_LANES];
+	uint8 last[SSK_STRIPE_LANES];
+} SskStripeRow;
+
+typedef struct SskStripe
+{
+	SskStripeRow rows[256];
+} SskStripe;
+
+/* A Bloom filter of the query's n-grams, each of which sets two bits of one word. */
+typedef struct SskGramFilter
+{
+	uint64 *words;
+	int shift;
+	float count; /* of distinct n-grams, at least */
+} SskGramFilter;
+
+SSK_INLINE uint64
+SskGramHash(const uint8 *gram)
+{
+	uint64 head;
+	uint64 tail;
+
+	memcpy(&head, gram, sizeof(head));
+	memcpy(&tail, gram + SSK_GRAM - sizeof(tail), sizeof(tail));
+	return head * UINT64CONST(0x9E3779B97F4A7C15) + tail * UINT64CONST(0xD6E8FEB86659FD93);
+}
+
+SSK_INLINE uint64
+SskGramBits(uint64 hash)
+{
+	return UINT64CONST(1) << (hash >> 30 & 63) | UINT64CONST(1) << (hash >> 36 & 63);
+}
+
+typedef struct SskSearch
+{
+	SskEntryKind kind; /* text, long or bare */
+	uint32 hash;	   /* if bare */
+
+	/* If text: a signature of each width w, with its levels from levels[w] on. */
+	uint8 *levels;
+	float steps[SSK_MOST_INDEX_WIDTH / SSK_LEAST_INDEX_WIDTH + 1]; /* by signature_blocks */
+
+	/* If text, unless transcripts cannot be used. */
+	SskStripe *stripes;
+	int lanes;
+	float scale;
+
+	SskGramFilter grams; /* under auto */
+} SskSearch;
+
+/* Allocates in the current memory context. */
+extern SskSearch *SskSearchCreate(SskSummary *summary, Datum value);
+
+/*
+ * Drops the items whose similarity is provably below `least`, sets the others'
+ * bounds, and returns their number. A NULL's bound is -1. For a row of several
+ * pieces, only the highest of their bounds holds.
+ */
+SSK_DECLARE_VARIANTS(int, SskSearchSift,
+					 (const SskSearch *search, float least, SskItem *items, int count));
+
+#endif

@@ -1,0 +1,219 @@
+#include "bound/search.h"
+
+#include <math.h>
+
+#include "bound/levels.h"
+
+/* Covers a few roundings of a float. A bound of 0 stays 0, so that rows tied there need no sort. */
+#define MARGIN 1.00001F
+
+/* Below this, too few rows fail by their signatures to pay for reading them. */
+#define LEAST_FOR_SIGNATURES 0.45F
+
+#define SIDE_BY_SIDE 4
+
+/* (a + b + 1) / 2 */
+SSK_INLINE SskUint8s
+Average(SskUint8s a, SskUint8s b)
+{
+#if defined(SSK_SIMD_AVX512)
+	return (SskUint8s) _mm512_avg_epu8((__m512i) a, (__m512i) b);
+#elif defined(SSK_SIMD_AVX2)
+	return (SskUint8s) _mm256_avg_epu8((__m256i) a, (__m256i) b);
+#else
+	return (a | b) - ((a ^ b) >> 1);
+#endif
+}
+
+SSK_INLINE int32
+Product(const SskUint8s *stored, const uint8 *levels, int size)
+{
+	const SskUint8s *low = (const SskUint8s *) (levels + 2 * size);
+	const SskUint8s *high = (const SskUint8s *) (levels + 3 * size);
+	SskSums sums = {0};
+
+	for (int i = 0; i < size / SSK_VECTOR_BYTES; i++)
+	{
+		sums = SskAddProducts(sums, stored[i] & 0x0F, low[i]);
+		sums = SskAddProducts(sums, stored[i] >> 4, high[i]);
+	}
+	return SskSumLanes(sums);
+}
+
+SSK_INLINE float
+SignatureBound(const SskSearch *search, const SskEntry *entry)
+{
+	const SskUint8s *stored = (const SskUint8s *) (entry + 1);
+	int blocks = entry->signature_blocks;
+
+	/* The usual width gets a copy without a loop. */
+	int32 product = blocks == 1 ? Product(stored, search->levels, SSK_SIGNATURE_BLOCK)
+								: Product(stored, search->levels, blocks * SSK_SIGNATURE_BLOCK);
+
+	return (float) product * (entry->step * search->steps[blocks]);
+}
+
+/* The state of search.h's recurrence. `two` is kept 1 too high, which makes its average round down.
+ */
+typedef struct Lanes
+{
+	SskUint8s one;
+	SskUint8s two;
+	SskSums sums;
+} Lanes;
+
+SSK_INLINE SskUint8s
+KeepWhereOdd(SskUint8s values, SskUint8s flags)
+{
+#if defined(SSK_SIMD_AVX512)
+	return (SskUint8s) _mm512_maskz_mov_epi8(
+		_mm512_test_epi8_mask((__m512i) flags, _mm512_set1_epi8(1)), (__m512i) values);
+#elif defined(SSK_SIMD_AVX2)
+	return (SskUint8s) _mm256_sign_epi8((__m256i) values, (__m256i) (flags & 1));
+#else
+	return values & -(flags & 1);
+#endif
+}
+
+SSK_INLINE void
+Step(Lanes *lanes, const SskStripeRow *row)
+{
+	SskUint8s first = *(const SskUint8s *) row->first;
+
+	lanes->sums = SskAddProducts(lanes->sums, lanes->two - 1, *(const SskUint8s *) row->last);
+	lanes->two = Average(lanes->two, KeepWhereOdd(lanes->one, first));
+	lanes->one = Average(lanes->one, first);
+}
+
+/* Each step waits for the one before, so several rows take theirs side by side. */
+SSK_INLINE void
+BoundTranscripts(const SskSearch *search, SskItem *const *items, int count)
+{
+	const uint8 *transcripts[SIDE_BY_SIDE];
+	float sums[SIDE_BY_SIDE] = {0};
+	int shortest = BLCKSZ;
+
+	for (int k = 0; k < count; k++)
+	{
+		transcripts[k] = items[k]->transcript;
+		shortest = SSK_MIN(shortest, items[k]->entry->transcript_size);
+	}
+	for (int lane = 0; lane < search->lanes; lane += SSK_VECTOR_BYTES)
+	{
+		const SskStripe *stripe = search->stripes + lane / SSK_STRIPE_LANES;
+		const SskStripeRow *rows =
+			(const SskStripeRow *) (stripe->rows->first + lane % SSK_STRIPE_LANES);
+		Lanes lanes[SIDE_BY_SIDE];
+
+		for (int k = 0; k < count; k++)
+			lanes[k] = (Lanes){.two = (SskUint8s){0} + 1};
+		for (int i = 0; i < shortest; i++)
+			for (int k = 0; k < count; k++)
+				Step(lanes + k, rows + transcripts[k][i]);
+#pragma GCC unroll 4
+		for (int k = 0; k < count; k++)
+		{
+			for (int i = shortest; i < items[k]->entry->transcript_size; i++)
+				Step(lanes + k, rows + transcripts[k][i]);
+			sums[k] += (float) SskSumLanes(lanes[k].sums);
+		}
+	}
+	for (int k = 0; k < count; k++)
+		items[k]->bound = sums[k] * search->scale * items[k]->entry->scale * MARGIN;
+}
+
+/* Inlined, it would run out of registers. */
+static pg_noinline void
+BoundSeveral(const SskSearch *search, SskItem *const *items)
+{
+	BoundTranscripts(search, items, SIDE_BY_SIDE);
+}
+
+/*
+ * With a long text on either side, auto is at most common / sqrt(a b), where a
+ * and b count each text's distinct n-grams and `common` those of both. The
+ * piece with the most hits has at least its share of the row's.
+ */
+static float
+GramBound(const SskSearch *search, SskItem item, float least)
+{
+	const SskGramFilter *filter = &search->grams;
+	const SskEntry *entry = item.entry;
+	bool is_long = entry->kind == SSK_ENTRY_LONG;
+	int grams = entry->transcript_size - SSK_GRAM + 1;
+	float own = is_long ? 1 / (entry->scale * entry->scale) : (float) grams;
+	float common = SSK_MIN(own, filter->count);
+	int hits = 0;
+
+	if (common <= 0)
+		return 0;
+
+	/* A short row's count is not stored, but it is no less than `common`. */
+	if (common * MARGIN >= least * sqrtf(filter->count * (is_long ? own : common)))
+	{
+		for (int i = 0; i < grams; i++)
+		{
+			uint64 hash = SskGramHash(item.transcript + i);
+
+			hits += (SskGramBits(hash) & ~filter->words[hash >> filter->shift]) == 0;
+		}
+	}
+	if (hits == 0)
+		return 0;
+	common = SSK_MIN(common, (float) (hits * entry->pieces));
+	return common * MARGIN / sqrtf(filter->count * (is_long ? own : common));
+}
+
+/* The bound of an entry, unless both it and the query are ordinary texts. */
+static float
+OtherBound(const SskSearch *search, SskItem item, float least)
+{
+	const SskEntry *entry = item.entry;
+
+	if (entry->kind == SSK_ENTRY_NULL)
+		return -1;
+	if (entry->kind == SSK_ENTRY_OPAQUE)
+		return 1;
+	if (entry->kind == SSK_ENTRY_BARE || search->kind == SSK_ENTRY_BARE)
+		return entry->kind == search->kind && entry->hash == search->hash ? 1 : 0;
+	return GramBound(search, item, least);
+}
+
+int
+SSK_VARIANT(SskSearchSift)(const SskSearch *search, float least, SskItem *items, int count)
+{
+	bool signatures_first = least >= LEAST_FOR_SIGNATURES || search->lanes == 0;
+	SskItem *waiting[SSK_MAX_PAGE_ENTRIES]; /* for their transcripts to be read */
+	int waiting_count = 0;
+	int kept = 0;
+	int next = 0;
+
+	for (int i = 0; i < count; i++)
+	{
+		const SskEntry *entry = items[i].entry;
+		bool are_texts = entry->kind == SSK_ENTRY_TEXT && search->kind == SSK_ENTRY_TEXT;
+		float bound = 1;
+
+		if (!are_texts)
+			bound = OtherBound(search, items[i], least);
+		else if (entry->signature_blocks > 0 && (signatures_first || entry->transcript_size == 0))
+			bound = SignatureBound(search, entry);
+		if (bound < least)
+			continue;
+		if (are_texts && entry->transcript_size > 0 && search->lanes > 0)
+			waiting[waiting_count++] = items + kept;
+		items[kept++] = (SskItem){entry, items[i].transcript, bound};
+	}
+
+	for (; next + SIDE_BY_SIDE <= waiting_count; next += SIDE_BY_SIDE)
+		BoundSeveral(search, waiting + next);
+	for (; next < waiting_count; next++)
+		BoundTranscripts(search, waiting + next, 1);
+
+	count = kept;
+	kept = 0;
+	for (int i = 0; i < count; i++)
+		if (items[i].bound >= least)
+			items[kept++] = items[i];
+	return kept;
+}

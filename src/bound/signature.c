@@ -1,0 +1,30 @@
+#include "bound/signature.h"
+
+double
+SskSignatureAdd(double *masses, int width, const SskFeatures *features, double factor,
+				const uint16_t *deal)
+{
+	const SskKey *keys = features->vocabulary.keys;
+	double total = 0;
+
+	for (int32_t id = 0; id < features->vocabulary.count; id++)
+	{
+		uint32_t cell = SskCellOf(keys[id]);
+		double weight = factor * SskBoundingWeight(features, id);
+		double mass = weight * weight + SSK_LEAST_MASS;
+
+		masses[(deal ? deal[cell] : cell) & (width - 1)] += mass;
+		total += mass;
+	}
+	return total;
+}
+
+void
+SskSignatureAddWhole(double *masses, int width, SskText text)
+{
+	/* Spread over several buckets, so that unequal texts rarely look alike. */
+	uint64_t hash = SskKeyMix(SskTextHash(text));
+
+	for (int shift = 0; shift < 64; shift += 16)
+		masses[(hash >> shift) & (width - 1)] += 0.25;
+}

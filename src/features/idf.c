@@ -1,0 +1,128 @@
+#include "features/idf.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Far beyond any table, and exact in a double. */
+#define MAX_ROWS (UINT64_C(1) << 52)
+
+#define FEATURES_PER_CHECK 65536
+
+/* Returns a new array of the ids that `features` have here, each with a frequency. */
+static int32_t *
+Include(SskIdf *idf, const SskVocabulary *features)
+{
+	int32_t *ids = SSK_NEW(int32_t, features->count);
+
+	SskVocabularyAddAll(&idf->vocabulary, features, ids);
+	if (idf->vocabulary.count > idf->capacity)
+	{
+		int32_t capacity = idf->vocabulary.capacity;
+
+		SSK_RESIZE(idf->frequencies, capacity);
+		memset(idf->frequencies + idf->capacity, 0,
+			   (size_t) (capacity - idf->capacity) * sizeof(int64_t));
+		idf->capacity = capacity;
+	}
+	return ids;
+}
+
+void
+SskIdfCount(SskIdf *idf, SskPrepared *prepared, int64_t rows)
+{
+	for (int part = 0; part < prepared->part_count; part++)
+	{
+		const SskVocabulary *features = &SskPreparedFeatures(prepared, part)->vocabulary;
+		int32_t *ids = Include(idf, features);
+
+		for (int32_t i = 0; i < features->count; i++)
+			idf->frequencies[ids[i]] += rows;
+		SskFree(ids);
+	}
+	idf->rows += rows;
+}
+
+void
+SskIdfMerge(SskIdf *idf, const SskIdf *other)
+{
+	int32_t *ids = Include(idf, &other->vocabulary);
+
+	for (int32_t i = 0; i < other->vocabulary.count; i++)
+		idf->frequencies[ids[i]] += other->frequencies[i];
+	idf->rows += other->rows;
+	SskFree(ids);
+}
+
+static double
+Weight(int64_t rows, int64_t frequency)
+{
+	return log((1.0 + (double) rows) / (1.0 + (double) frequency)) + 1;
+}
+
+void
+SskIdfFinish(SskIdf *idf)
+{
+	SSK_RESIZE(idf->weights, idf->vocabulary.count);
+	for (int32_t id = 0; id < idf->vocabulary.count; id++)
+	{
+		idf->weights[id] = Weight(idf->rows, idf->frequencies[id]);
+		if (id % FEATURES_PER_CHECK == 0)
+			SskCheckInterrupts();
+	}
+	idf->unseen_weight = Weight(idf->rows, 0);
+}
+
+SskKernel
+SskKernelFit(const SskKernel *kernel, const SskText *texts, int64_t count)
+{
+	SskKernel fitted = *kernel;
+	SskPrepared *prepared;
+	SskIdf *idf;
+
+	if (!kernel->idf || kernel->weights != NULL)
+		return fitted;
+	prepared = SskPreparedCreate(kernel);
+	idf = SSK_NEW_ZERO(SskIdf, 1);
+	for (int64_t i = 0; i < count; i++)
+	{
+		SskCheckInterrupts();
+		SskPrepare(prepared, texts[i]);
+		SskIdfCount(idf, prepared, 1);
+	}
+	SskPreparedFree(prepared);
+	SskIdfFinish(idf);
+	fitted.weights = idf;
+	return fitted;
+}
+
+/* The number of rows, the vocabulary, and each feature's frequency. */
+void
+SskIdfWrite(const SskIdf *idf, SskWriter *writer)
+{
+	int32_t *order = SskVocabularyOrder(&idf->vocabulary);
+
+	SskWriteNumber(writer, (uint64_t) idf->rows);
+	SskVocabularyWrite(&idf->vocabulary, order, idf->vocabulary.count, writer);
+	for (int32_t i = 0; i < idf->vocabulary.count; i++)
+	{
+		SskWriteNumber(writer, (uint64_t) idf->frequencies[order[i]]);
+		if (i % FEATURES_PER_CHECK == 0)
+			SskCheckInterrupts();
+	}
+	SskFree(order);
+}
+
+SskIdf *
+SskIdfRead(SskReader *reader)
+{
+	SskIdf *idf = SSK_NEW_ZERO(SskIdf, 1);
+
+	idf->rows = (int64_t) SskReadNumber(reader, MAX_ROWS);
+	SskVocabularyRead(&idf->vocabulary, reader);
+	idf->capacity = idf->vocabulary.count;
+	idf->frequencies = SSK_NEW(int64_t, idf->capacity);
+	for (int32_t id = 0; id < idf->vocabulary.count; id++)
+		idf->frequencies[id] = (int64_t) SskReadNumber(reader, (uint64_t) idf->rows);
+	SskIdfFinish(idf);
+	return idf;
+}

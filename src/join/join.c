@@ -1,0 +1,236 @@
+/* Plans a join and runs its phases. */
+#include "join/join_state.h"
+
+#include "miscadmin.h"
+#include "utils/guc.h"
+
+#include "pg/workers.h"
+
+/* A tile with its signatures should fit the processor's caches, and many should fit the limit. */
+#define MAX_TILE_BYTES (4 * 1024 * 1024)
+#define MAX_SKETCH_BYTES (16 * 1024 * 1024)
+#define TILES_IN_MEMORY 32
+
+/* Signing an entry takes about as long as testing this many pairs. */
+#define PAIRS_PER_SIGNATURE 4
+
+/* A length, and a share of the short texts. */
+#define BARELY_LONG 512
+#define FEW_LONG 0.02
+
+/* Rough costs, enough to decide about workers and samples. */
+#define SIGN_SECONDS_PER_CHARACTER 3e-8
+#define SCAN_SECONDS_PER_BUCKET 2e-12
+#define BUCKETS_PER_CHARACTER 4
+
+/* A deal is learnt in this share of the time that scanning without one would take. */
+#define DEAL_TIME_SHARE 0.04
+#define LEAST_DEAL_ROWS 200
+#define TRIAL_DEAL_ROWS 600
+#define MAX_DEAL_ROWS 30000
+#define DEAL_FIXED_BYTES (1024 * 1024)
+#define SPREAD_ROWS 16
+
+int32
+SskJoinRowNumber(int64 count, const char *function)
+{
+	if (count >= PG_INT32_MAX)
+		SskError(SSK_OVER_LIMIT, "Divide the rows into blocks, and pass fewer blocks at a time.",
+				 "%s takes at most %d rows", function, PG_INT32_MAX - 1);
+	return (int32) count;
+}
+
+SskJoin *
+SskJoinCreate(const SskJoinSpec *spec)
+{
+	SskJoin *join = SSK_NEW_ZERO(SskJoin, 1);
+
+	join->spec = *spec;
+	join->kernel = *spec->kernel;
+	join->memory = SskMemoryAvailable();
+	join->sketch_bytes = Min(join->memory / TILES_IN_MEMORY, MAX_SKETCH_BYTES);
+	join->tile_bytes = Min(join->memory / TILES_IN_MEMORY, MAX_TILE_BYTES);
+	if (join->kernel.idf && join->kernel.weights == NULL)
+	{
+		join->idf = SSK_NEW_ZERO(SskIdf, 1);
+		join->counted = SskPreparedCreate(&join->kernel);
+	}
+	SskJoinStartSort(join);
+	return join;
+}
+
+static double
+MeanLength(const SskJoin *join)
+{
+	return join->characters / (double) Max(join->rows[0] + join->rows[1], 1);
+}
+
+int
+SskJoinPlanWorkers(const SskJoin *join, double entries, double pairs)
+{
+	/* A worker's copy of the weights: the stored form, then keys, slots, counts and weights. */
+	double idf_bytes = join->kernel.weights ? 64.0 * join->kernel.weights->vocabulary.count : 0;
+	double length = MeanLength(join);
+	double pair_seconds =
+		SskKernelHasFilter(&join->kernel)
+			? SCAN_SECONDS_PER_BUCKET * BUCKETS_PER_CHARACTER * length
+			: SskSimilarityCost(&join->kernel, (int32) length, (int32) length) / 1e9;
+	double seconds = entries * length * SIGN_SECONDS_PER_CHARACTER +
+					 pairs * pair_seconds / Max(join->spec.goal.parts, 1);
+	double spooled = entries * (sizeof(SskChar) * length + SskSignatureBytes(length));
+	double forest = join->spec.goal.kind == SSK_GOAL_CLUSTERS ? sizeof(int32) * join->row_end : 0;
+
+	/* Workers read tiles from files, which one process may not need. */
+	if (temp_file_limit >= 0 && 2 * spooled > 1024.0 * temp_file_limit)
+		return 0;
+	return SskPlanWorkers(seconds, (int64) entries / 2,
+						  2.0 * SSK_SKETCH_GROWTH * (double) join->sketch_bytes + forest +
+							  idf_bytes);
+}
+
+/*
+ * Decides which signatures each tile needs, from the tiles that it will meet.
+ * Either view serves for a long text and a short one. The long view is tighter,
+ * but a few texts that are barely long are not worth signing all others twice.
+ */
+static void
+ChooseViews(SskJoin *join, double scale)
+{
+	double shorts[2] = {0}; /* entries, by side */
+	double longs[2] = {0};
+	bool needs_long[2] = {false};
+
+	join->filtered = SskKernelHasFilter(&join->kernel) &&
+					 join->pairs * scale > PAIRS_PER_SIGNATURE * join->entries;
+	if (!join->filtered)
+		return;
+	for (int32 i = 0; i < join->tile_count; i++)
+		(join->tiles[i].is_long ? longs : shorts)[join->tiles[i].right] += join->tiles[i].count;
+	for (int32 i = 0; i < join->tile_count; i++)
+	{
+		SskStoredTile *tile = &join->tiles[i];
+		bool other = !join->spec.goal.self && !tile->right;
+
+		tile->has_view[SSK_VIEW_MAIN] =
+			shorts[other] > 0 &&
+			(!tile->is_long ||
+			 (tile->longest <= BARELY_LONG && longs[tile->right] <= FEW_LONG * shorts[other]));
+		needs_long[other] |= tile->is_long && !tile->has_view[SSK_VIEW_MAIN];
+	}
+	for (int32 i = 0; i < join->tile_count; i++)
+		join->tiles[i].has_view[SSK_VIEW_LONG] =
+			join->tiles[i].is_long || needs_long[join->tiles[i].right];
+}
+
+/* Adds about that many of the entries with a main view to the sample; returns their spread. */
+static double
+Sample(SskJoin *join, SskFilter *filter, double entries, double rows, SskDealSample *sample)
+{
+	double stride = Max(entries / rows, 1);
+	double next = stride / 2;
+	double spread = 0;
+
+	for (int32 i = 0; i < join->tile_count; i++)
+	{
+		const SskStoredTile *stored = &join->tiles[i];
+		void *copy;
+		SskTile tile;
+
+		if (!stored->has_view[SSK_VIEW_MAIN])
+			continue;
+		if (next < stored->count)
+		{
+			tile = SskJoinOpenTile(join->spool, stored, &copy);
+			while (next < tile.count)
+			{
+				CHECK_FOR_INTERRUPTS();
+				SskFilterRead(filter, SskTileText(&tile, (int32) next));
+				SskFilterSample(filter, sample);
+				spread += SskFilterSpread(filter);
+				next += stride;
+			}
+			SskFree(copy);
+		}
+		next -= stored->count;
+	}
+	return spread / Max(sample->rows, 1);
+}
+
+void
+SskJoinLearnDeal(SskJoin *join, double scale)
+{
+	double entries = 0;
+	double share;
+	SskDealSample sample = {0};
+	SskFilter *filter;
+	int width;
+	double seconds;
+	double row_entries;
+	double rows;
+
+	for (int32 i = 0; i < join->tile_count; i++)
+		entries += join->tiles[i].has_view[SSK_VIEW_MAIN] ? join->tiles[i].count : 0;
+	if (entries == 0 || entries * scale < 10 * LEAST_DEAL_ROWS)
+		return;
+
+	filter = SskFilterCreate(&join->kernel, SSK_VIEW_MAIN);
+	width = SskSketchWidth(Sample(join, filter, entries, SPREAD_ROWS, &sample),
+						   SskGoalUsualNeed(&join->spec.goal));
+	row_entries = (double) sample.count / sample.rows + SSK_DEAL_BASE / 4.0;
+	share = scale * entries / join->entries;
+	seconds = join->pairs * share * share * width * SCAN_SECONDS_PER_BUCKET /
+			  Max(join->spec.goal.parts, 1) / (join->workers + 1);
+	rows = Min(seconds * DEAL_TIME_SHARE / SSK_DEAL_SECONDS_PER_ENTRY / row_entries, MAX_DEAL_ROWS);
+	rows = Min(rows, ((double) SskMemoryAvailable() / 2 - DEAL_FIXED_BYTES) /
+						 SSK_DEAL_BYTES_PER_ENTRY / row_entries);
+	if (rows >= LEAST_DEAL_ROWS)
+	{
+		/* A trial must be quick, and must see how the deal does on rows that it was not learnt
+		 * from. */
+		if (scale > 1)
+			rows = Min(Max(Min(rows, entries) / 4, Min(rows, TRIAL_DEAL_ROWS)), entries / 2);
+		Sample(join, filter, entries, rows, &sample);
+		join->deal = SskDealLearn(&sample, width);
+	}
+	SskFilterFree(filter);
+}
+
+void
+SskJoinEndInput(SskJoin *join, double scale)
+{
+	double left = (double) join->rows[0];
+	double right = (double) join->rows[1];
+	SskGoal *goal = &join->spec.goal;
+
+	if (join->idf)
+	{
+		SskIdfFinish(join->idf);
+		SskPreparedFree(join->counted);
+		join->kernel.weights = join->idf;
+	}
+
+	goal->top = (int32) Min(goal->top, Max(right, 1));
+	goal->best_bytes = goal->top > SSK_SMALL_TOP ? join->tile_bytes : 0;
+
+	/* Tiles go to files from the start if workers may come; the tiles then tell how many do. */
+	if (scale == 1)
+		join->workers =
+			SskJoinPlanWorkers(join, left + right, left * (goal->self ? left / 2 : right));
+	join->spool =
+		SskSpoolCreate(join->workers > 0 ? 0 : (size_t) ((double) join->memory * SSK_SPOOL_SHARE),
+					   join->workers + 1);
+	SskJoinCutTiles(join);
+	if (join->workers > 0)
+		join->workers = Min(join->workers, SskJoinPlanWorkers(join, join->entries, join->pairs));
+	ChooseViews(join, scale);
+}
+
+void
+SskJoinRun(SskJoin *join)
+{
+	SskJoinEndInput(join, 1);
+	SskJoinLearnDeal(join, 1);
+	SskJoinSignTiles(join);
+	SskJoinMatchTiles(join);
+	SskSpoolClose(join->spool);
+}

@@ -1,0 +1,53 @@
+/*
+ * The engine behind ssk_pairs, ssk_join, ssk_cluster and ssk_redundant.
+ *
+ * 1. Rows are sorted by block, length and text, which brings equal texts
+ *    together, and cut into tiles (join_input.c).
+ * 2. A sample of them decides how features are dealt to buckets (join.c).
+ * 3. A team signs each tile; then each member holds a group of left tiles and
+ *    passes the right tiles by them (join_work.c).
+ *
+ * Tiles and signatures are in a spool, so a join's memory is bounded whatever
+ * its size. All of it is in the context that is current at SskJoinCreate, which
+ * must be current for the other calls too; the caller deletes it afterwards.
+ */
+#ifndef SSK_JOIN_H
+#define SSK_JOIN_H
+
+#include "pg/call.h"
+#include "match/goal.h"
+
+typedef struct SskJoin SskJoin;
+
+typedef struct SskJoinSpec
+{
+	const char *function; /* for messages */
+	const SskKernel *kernel;
+	SskGoal goal;
+	Oid block_type; /* InvalidOid without blocks */
+	Oid block_collation;
+
+	/* Takes matches, in no order. Returns false to stop the join soon. */
+	bool (*receive)(void *argument, const SskMatch *matches, int count);
+
+	/* If set, a row with an earlier row's text and block is passed to this, and not joined. */
+	void (*receive_copy)(void *argument, int32 first, int32 copy);
+	void *argument;
+} SskJoinSpec;
+
+typedef struct SskJoinRow
+{
+	int32 number; /* from 0, in the rows' order */
+	bool right;	  /* never in a self-join */
+	Datum text;	  /* not NULL */
+	NullableDatum block;
+} SskJoinRow;
+
+extern SskJoin *SskJoinCreate(const SskJoinSpec *spec);
+extern void SskJoinAdd(SskJoin *join, SskJoinRow row);
+extern void SskJoinRun(SskJoin *join);
+
+/* Refuses a count of rows that cannot be numbered. */
+extern int32 SskJoinRowNumber(int64 count, const char *function);
+
+#endif

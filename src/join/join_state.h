@@ -1,0 +1,107 @@
+/* What the files of the join engine share. */
+#ifndef SSK_JOIN_STATE_H
+#define SSK_JOIN_STATE_H
+
+#include "join/join.h"
+
+#include "executor/tuptable.h"
+#include "utils/tuplesort.h"
+
+#include "pg/spool.h"
+#include "features/idf.h"
+#include "match/signature_set.h"
+
+/* Shares of the memory that a join starts with. The sort's is free again before tiles are held. */
+#define SSK_SORT_SHARE 0.25
+#define SSK_SPOOL_SHARE 0.375
+#define SSK_HELD_SHARE 0.25
+
+#define SSK_TILE_ENTRIES 1024
+
+/* Each right tile is read and folded once for a group of up to this many left tiles. */
+#define SSK_MAX_GROUP 16
+
+typedef struct SskStoredTile
+{
+	int32 shelf; /* tiles are in order of this, then of their blocks */
+	int32 count;
+	int32 longest; /* text */
+	int32 first_block;
+	int32 last_block;
+	bool right;
+	bool is_long;
+	bool has_view[SSK_VIEWS];
+	SskSpooled entries;
+	SskSpooled sketches[SSK_VIEWS];
+} SskStoredTile;
+
+struct SskJoin
+{
+	SskJoinSpec spec;
+	SskKernel kernel;
+	size_t memory;
+	size_t sketch_bytes; /* the most for one tile's signatures */
+	size_t tile_bytes;	 /* of a tile with its signatures, roughly */
+
+	/* While rows arrive. */
+	Tuplesortstate *sort;
+	TupleTableSlot *slot;
+	SskTextBuffer buffer;
+	SskWriter chars;
+	SskIdf *idf; /* if it is being fitted */
+	SskPrepared *counted;
+	int32 row_end; /* past the highest number */
+	int64 rows[2]; /* left and right */
+	double characters;
+
+	/* The tiles: the left ones, then the right ones. */
+	SskSpool *spool;
+	SskStoredTile *tiles;
+	int32 tile_count;
+	int32 tile_capacity;
+	int32 left_tile_count;
+	double entries;
+	double pairs; /* of entries that share a block */
+
+	int workers;
+	bool filtered;
+	uint16 *deal;
+	double readying_seconds; /* of the leader's matcher */
+};
+
+/* See SskSpoolGet for the copy. */
+static inline SskTile
+SskJoinOpenTile(SskSpool *spool, const SskStoredTile *stored, void **copy)
+{
+	return SskTileOpen(SskSpoolGet(spool, stored->entries, copy), stored->entries.size,
+					   stored->count);
+}
+
+/* What a text's signature is expected to take. */
+static inline double
+SskSignatureBytes(double length)
+{
+	return Min(8 * length + 128, SSK_MAX_WIDTH);
+}
+
+/* What is set aside for a left entry's best matches. */
+static inline double
+SskBestBytes(const SskJoin *join)
+{
+	return 2 * sizeof(SskMatch) * (double) Min(join->spec.goal.top, SSK_SMALL_TOP);
+}
+
+/* join.c. A trial stands for a join of `scale` times its rows, and starts no workers. */
+extern int SskJoinPlanWorkers(const SskJoin *join, double entries, double pairs);
+extern void SskJoinEndInput(SskJoin *join, double scale);
+extern void SskJoinLearnDeal(SskJoin *join, double scale);
+
+/* join_input.c */
+extern void SskJoinStartSort(SskJoin *join);
+extern void SskJoinCutTiles(SskJoin *join);
+
+/* join_work.c */
+extern void SskJoinSignTiles(SskJoin *join);
+extern void SskJoinMatchTiles(SskJoin *join);
+
+#endif

@@ -1,0 +1,33 @@
+/*
+ * The algorithms that evaluate one part for two texts; pair.c chooses among
+ * them. Both texts are at least n long, and the first is no longer than the
+ * second. Each gives the same bits on every vector path.
+ */
+#ifndef SSK_ALGORITHMS_H
+#define SSK_ALGORITHMS_H
+
+#include "base/dispatch.h"
+#include "kernel/similarity.h"
+
+#define SSK_POPCOUNT_MAX_N 3
+#define SSK_POPCOUNT_MAX_GAP 3
+
+/* Gapped parts within the limits above. */
+SSK_DECLARE_VARIANTS(double, SskPopcountMatches, (const SskPart *part, SskText a, SskText b));
+
+/* Any gapped part with n above 1. */
+SSK_DECLARE_VARIANTS(double, SskGapProgram, (const SskPart *part, SskText a, SskText b));
+
+/* Gaps up to this usually count within a byte, which is several times faster. */
+#define SSK_GAP_PROGRAM_BYTE_GAP 16
+
+/* Lodhi's kernel for n above 1, whatever the part's form. */
+SSK_DECLARE_VARIANTS(double, SskWavefront, (const SskPart *part, SskText a, SskText b));
+
+/* Calls SskRequireSteps itself, once it knows the alphabet. */
+extern SskWide SskDistinctShared(const SskPart *part, SskText a, SskText b);
+
+/* Refuses a pair that needs more steps than one may take. */
+extern void SskRequireSteps(const SskPart *part, double steps, SskText a, SskText b);
+
+#endif

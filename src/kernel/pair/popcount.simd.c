@@ -1,0 +1,141 @@
+/*
+ * Counts pairs of short, nearly contiguous occurrences, 64 at a time.
+ *
+ * Bit j of masks[i] says that character i of one text equals character j of a
+ * block of the other. For given steps between the characters of each occurrence,
+ *
+ *     masks[i] & masks[i + step] >> step' & ...
+ *
+ * has a bit for each pair of starts that spell the same, and a population count
+ * adds them up. Lanes hold consecutive i. Counts are kept by the total gap, and
+ * lambda comes in only at the end.
+ */
+#include "base/simd.h"
+#include "features/alphabet.h"
+#include "kernel/pair/algorithms.h"
+
+#define BLOCK 64
+#define ROWS 512
+#define MAX_REACH (SSK_POPCOUNT_MAX_N - 1 + SSK_POPCOUNT_MAX_GAP)
+#define TOTAL_GAPS (2 * SSK_POPCOUNT_MAX_GAP + 1)
+#define AT(pointer) (*(const SskUint64s *) (pointer))
+#define UNROLLED _Pragma("GCC unroll 4")
+
+/* The shape is constant wherever this is inlined, so that the loops over gaps unroll. */
+SSK_INLINE void
+CountRows(const uint64_t *masks, int32_t rows, uint64_t starts, SskUint64s *counts, int n, int gap,
+		  bool shared)
+{
+	for (const uint64_t *row = masks; row < masks + rows; row += SSK_DOUBLE_LANES)
+	{
+		SskUint64s first = AT(row) & starts;
+
+		if (n == 1)
+		{
+			counts[0] += SskPopcount(first);
+			continue;
+		}
+		UNROLLED for (int g = 0; g <= gap; g++)
+		{
+			UNROLLED for (int h = 0; h <= gap - shared * g; h++)
+			{
+				SskUint64s two = first & AT(row + 1 + g) >> (1 + h);
+
+				if (n == 2)
+				{
+					counts[g + h] += SskPopcount(two);
+					continue;
+				}
+				UNROLLED for (int g2 = g; g2 <= gap - shared * h; g2++)
+				{
+					UNROLLED for (int h2 = h; h2 <= gap - shared * g2; h2++)
+					{
+						counts[g2 + h2] += SskPopcount(two & AT(row + 2 + g2) >> (2 + h2));
+					}
+				}
+			}
+		}
+	}
+}
+
+SSK_INLINE void
+FindMasks(uint64_t *masks, const SskChar *rows, int32_t row_count, const SskChar *block,
+		  int32_t block_length)
+{
+	for (int32_t j = 0; j < block_length; j++)
+		SskCharTable[block[j]] |= UINT64_C(1) << j;
+	for (int32_t i = 0; i < row_count; i++)
+		masks[i] = SskCharTable[rows[i]];
+	for (int32_t j = 0; j < block_length; j++)
+		SskCharTable[block[j]] = 0;
+	for (int32_t i = 0; i < SSK_DOUBLE_LANES + MAX_REACH; i++)
+		masks[row_count + i] = 0;
+}
+
+/* Blocks overlap by an occurrence's reach, which the last one does not need. */
+SSK_INLINE int64_t
+BlockCount(int32_t length, int reach)
+{
+	return length <= BLOCK ? 1 : (length - reach - 1) / (BLOCK - reach) + 1;
+}
+
+SSK_INLINE double
+Count(SskText a, SskText b, double lambda, int n, int gap, bool shared)
+{
+	const int reach = n - 1 + gap;
+	bool blocks_of_b = BlockCount(b.length, reach) * (a.length + 16) <=
+					   BlockCount(a.length, reach) * (b.length + 16);
+	SskText rows = blocks_of_b ? a : b;
+	SskText bits = blocks_of_b ? b : a;
+	uint64_t masks[ROWS + 2 * MAX_REACH + SSK_DOUBLE_LANES] SSK_ALIGNED;
+	SskUint64s counts[TOTAL_GAPS] = {{0}};
+	int32_t unchecked = 0;
+	double value = 0;
+
+	for (int32_t j = 0;; j += BLOCK - reach)
+	{
+		bool last = bits.length - j <= BLOCK;
+
+		for (int32_t i = 0; i + n <= rows.length; i += ROWS)
+		{
+			FindMasks(masks, rows.chars + i, SSK_MIN(rows.length - i, ROWS + reach), bits.chars + j,
+					  SSK_MIN(bits.length - j, BLOCK));
+			CountRows(masks, SSK_MIN(rows.length - i - n + 1, ROWS),
+					  last ? UINT64_MAX : UINT64_MAX >> reach, counts, n, gap, shared);
+			if (++unchecked % 256 == 0)
+				SskCheckInterrupts();
+		}
+		if (last)
+			break;
+	}
+	for (int total = shared ? gap : 2 * gap; total >= 0; total--)
+		value = value * lambda + (double) (int64_t) SskSumUint64s(counts[total]);
+	return value;
+}
+
+SSK_INLINE double
+CountOfLength(const SskPart *part, SskText a, SskText b, int n)
+{
+	switch (part->gap)
+	{
+		case 0:
+			return Count(a, b, part->lambda, n, 0, false);
+		case 1:
+			return part->shared_gap ? Count(a, b, part->lambda, n, 1, true)
+									: Count(a, b, part->lambda, n, 1, false);
+		case 2:
+			return part->shared_gap ? Count(a, b, part->lambda, n, 2, true)
+									: Count(a, b, part->lambda, n, 2, false);
+		default:
+			return part->shared_gap ? Count(a, b, part->lambda, n, 3, true)
+									: Count(a, b, part->lambda, n, 3, false);
+	}
+}
+
+double
+SSK_VARIANT(SskPopcountMatches)(const SskPart *part, SskText a, SskText b)
+{
+	if (part->n == 1)
+		return Count(a, b, part->lambda, 1, 0, false);
+	return part->n == 2 ? CountOfLength(part, a, b, 2) : CountOfLength(part, a, b, 3);
+}

@@ -1,0 +1,121 @@
+#include "learn/svm.h"
+
+#include <math.h>
+#include <string.h>
+
+SskMachine
+SskMachineShape(int32_t label_count, bool by_pairs)
+{
+	SskMachine machine = {.label_count = label_count};
+
+	machine.by_pairs = label_count == 2 || (label_count > 2 && by_pairs);
+	machine.weights.function_count =
+		machine.by_pairs ? label_count * (label_count - 1) / 2 : SSK_MAX(1, label_count);
+	return machine;
+}
+
+void
+SskMachineFree(SskMachine *machine)
+{
+	SskWeightsFree(&machine->weights);
+	SskFree(machine->intercepts);
+	SskFree(machine->sigmoids);
+}
+
+int32_t
+SskDecide(const SskMachine *machine, const double *decisions, int32_t *votes)
+{
+	int32_t count = machine->label_count;
+	int32_t best = 0;
+
+	if (!machine->by_pairs)
+	{
+		for (int32_t label = 1; label < count; label++)
+			best = decisions[label] > decisions[best] ? label : best;
+		return best;
+	}
+
+	memset(votes, 0, sizeof(int32_t) * count);
+	for (int32_t first = 0; first < count; first++)
+	{
+		for (int32_t second = first + 1; second < count; second++)
+			votes[*decisions++ > 0 ? second : first]++;
+		best = votes[first] > votes[best] ? first : best;
+	}
+	return best;
+}
+
+/*
+ * By pairs, a label's score is its margin over its closest rival: positive only
+ * if it beats them all. Where none does, the vote's winner may not have the
+ * best margin, so the others are held down to its score.
+ */
+void
+SskLabelScores(const SskMachine *machine, const double *decisions, int32_t predicted,
+			   double *scores)
+{
+	int32_t count = machine->label_count;
+
+	if (!machine->by_pairs)
+	{
+		memcpy(scores, decisions, sizeof(double) * machine->weights.function_count);
+		return;
+	}
+
+	for (int32_t label = 0; label < count; label++)
+		scores[label] = HUGE_VAL;
+	for (int32_t first = 0; first < count; first++)
+	{
+		for (int32_t second = first + 1; second < count; second++, decisions++)
+		{
+			scores[first] = SSK_MIN(scores[first], 0 - *decisions);
+			scores[second] = SSK_MIN(scores[second], *decisions);
+		}
+	}
+	for (int32_t label = 0; label < count; label++)
+		scores[label] = SSK_MIN(scores[label], scores[predicted]);
+}
+
+void
+SskLabelProbabilities(const SskMachine *machine, const double *decisions, double *probabilities)
+{
+	int32_t functions = machine->weights.function_count;
+	double *chances = SSK_NEW(double, functions);
+	double sum = 0;
+
+	for (int32_t function = 0; function < functions; function++)
+	{
+		chances[function] = SskSigmoidValue(machine->sigmoids[function], decisions[function]);
+		sum += chances[function];
+	}
+	if (machine->by_pairs)
+		SskCouplePairs(chances, machine->label_count, probabilities);
+	else
+	{
+		for (int32_t label = 0; label < functions; label++)
+			probabilities[label] = chances[label] / sum;
+	}
+	SskFree(chances);
+}
+
+SskRivals *
+SskMachineRivals(const SskMachine *machine)
+{
+	SskRivals *rivals = SSK_NEW(SskRivals, machine->weights.function_count);
+	int32_t count = machine->label_count;
+	int32_t function = 0;
+
+	if (!machine->by_pairs)
+	{
+		for (; function < machine->weights.function_count; function++)
+			rivals[function] = (SskRivals){function, -1, 1};
+		return rivals;
+	}
+	for (int32_t first = 0; first < count; first++)
+	{
+		SskCheckInterrupts();
+		for (int32_t second = first + 1; second < count; second++)
+			rivals[function++] = (SskRivals){second, first, 1.0 / (count - 1)};
+	}
+	return rivals;
+}

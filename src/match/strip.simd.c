@@ -1,0 +1,97 @@
+/*
+ * Each lane holds one column's sum. Every step takes four levels of a row,
+ * copied to all lanes, against the same four of each column. ROWS by VECTORS
+ * sums stay in registers.
+ */
+#include "match/strip.h"
+
+#include <string.h>
+
+#include "bound/levels.h"
+
+#ifdef SSK_SIMD_AVX512
+#define ROWS 6
+#define VECTORS 4
+#else
+#define ROWS 4
+#define VECTORS 2
+#endif
+
+#define COLUMNS (VECTORS * SSK_SUM_LANES)
+#define UNROLLED _Pragma("GCC unroll 8")
+
+SSK_INLINE void
+ScanBlock(const uint8_t *const levels[ROWS], const float limits[ROWS], int width,
+		  const uint8_t *panel, const float *factors, int column, uint64_t columns[ROWS])
+{
+	SskSums sums[ROWS][VECTORS] = {0};
+
+	for (size_t bucket = 0; bucket < (size_t) width; bucket += 4)
+	{
+		const SskUint8s *across = (const SskUint8s *) (panel + bucket * SSK_PANEL + column * 4);
+
+		UNROLLED
+		for (int r = 0; r < ROWS; r++)
+		{
+			int32_t four;
+
+			memcpy(&four, levels[r] + bucket, sizeof(four));
+			UNROLLED
+			for (int v = 0; v < VECTORS; v++)
+				sums[r][v] =
+					SskAddProducts(sums[r][v], across[v], (SskUint8s) (four + (SskSums){0}));
+		}
+	}
+
+	UNROLLED
+	for (int r = 0; r < ROWS; r++)
+	{
+		UNROLLED
+		for (int v = 0; v < VECTORS; v++)
+		{
+			int first = column + v * SSK_SUM_LANES;
+			SskFloats bounds = __builtin_convertvector(sums[r][v], SskFloats) *
+							   *(const SskFloats *) (factors + first);
+
+			columns[r] |= SskLanesAtLeast(bounds, limits[r]) << first;
+		}
+	}
+}
+
+int32_t
+SSK_VARIANT(SskScanPanel)(const SskPlane *left, const SskScanRow *rows, int32_t count,
+						  const SskPlane *right, int32_t panel, SskHit *restrict hits)
+{
+	int width = left->width;
+	const uint8_t *packed = right->panels + (size_t) panel * SSK_PANEL * width;
+	const float *factors = right->factors + (size_t) panel * SSK_PANEL;
+	int32_t hit_count = 0;
+
+	for (int32_t first = 0; first < count; first += ROWS)
+	{
+		const uint8_t *levels[ROWS];
+		float limits[ROWS];
+		uint64_t columns[ROWS] = {0};
+
+		UNROLLED
+		for (int r = 0; r < ROWS; r++)
+		{
+			const SskScanRow *row = &rows[SSK_MIN(first + r, count - 1)];
+
+			levels[r] = left->levels + (size_t) row->entry * width;
+			limits[r] = row->limit;
+		}
+		for (int column = 0; column < SSK_PANEL; column += COLUMNS)
+			ScanBlock(levels, limits, width, packed, factors, column, columns);
+
+		/* Without a branch: whether a row has a hit is hard to predict. */
+		UNROLLED
+		for (int r = 0; r < ROWS; r++)
+			if (first + r < count)
+			{
+				hits[hit_count] = (SskHit){columns[r], rows[first + r].entry};
+				hit_count += columns[r] != 0;
+			}
+	}
+	return hit_count;
+}

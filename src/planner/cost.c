@@ -1,0 +1,199 @@
+/* What a scan costs, and whether the index suits a query's kernel. */
+#include "index/index.h"
+
+#include <math.h>
+
+#include "access/genam.h"
+#include "access/relation.h"
+#include "catalog/pg_type.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/cost.h"
+#include "optimizer/optimizer.h"
+#include "storage/bufmgr.h"
+#include "utils/lsyscache.h"
+#include "utils/rel.h"
+#include "utils/selfuncs.h"
+#include "utils/spccache.h"
+
+#include "pg/probe.h"
+
+/* For comparing two short texts, and for each stored byte of a long one; in units of
+ * cpu_operator_cost. */
+#define COMPARISON_COST 25
+#define LONG_BYTE_COST 1.0
+
+/* A little over the mean width of a column whose values are all toasted. */
+#define POINTER_WIDTH 20
+
+/* For each row of the index, in the same units. */
+#define SEARCH_COST 0.5
+#define RANKING_COST 1.5
+
+/*
+ * For each row that an ordered scan returns. It is fetched and compared twice, in
+ * no order, so to get most rows, a sort is better.
+ */
+#define REORDER_COST 150
+
+/* For each scan, in the same units. */
+#define SETUP_COST 200
+
+/* A page of the table, which seq_page_cost stands for, takes longer to go through. */
+#define PAGE_SHARE 0.5
+
+extern Datum ssk_query(PG_FUNCTION_ARGS);
+
+/* Knows a function in any schema and under any name. */
+static bool
+FunctionIs(Oid function, PGFunction address)
+{
+	FmgrInfo info;
+
+	fmgr_info(function, &info);
+	return info.fn_addr == address;
+}
+
+bool
+SskIndexMayServe(PlannerInfo *root, IndexOptInfo *index, Node *kernel)
+{
+	Relation relation;
+	SskIndexMeta meta;
+	bool is_usable;
+
+	if (index->hypothetical)
+		return true;
+	relation = index_open(index->indexoid, NoLock);
+	meta = SskIndexGetMeta(relation);
+	is_usable = SskIndexIsUsable(relation);
+	index_close(relation, NoLock);
+	if (!is_usable || kernel == NULL)
+		return is_usable && SskIndexServes(&meta, (Datum) 0);
+	kernel = estimate_expression_value(root, kernel);
+	return !IsA(kernel, Const) || ((Const *) kernel)->constisnull ||
+		   SskIndexServes(&meta, ((Const *) kernel)->constvalue);
+}
+
+static bool
+MayServeOrder(PlannerInfo *root, IndexOptInfo *index, const OpExpr *distance)
+{
+	Node *query = lsecond(distance->args);
+
+	if (getBaseType(exprType(query)) == TEXTOID)
+		return SskIndexMayServe(root, index, NULL);
+
+	query = estimate_expression_value(root, query);
+	if (IsA(query, Const) && !((Const *) query)->constisnull)
+	{
+		Datum kernel = SskProbeOpen(((Const *) query)->constvalue).kernel;
+
+		return SskIndexMayServe(
+			root, index, (Node *) makeConst(BYTEAOID, -1, InvalidOid, -1, kernel, false, false));
+	}
+
+	/* The text may be unknown as yet, and the kernel known. */
+	if (IsA(query, FuncExpr) && FunctionIs(((FuncExpr *) query)->funcid, ssk_query))
+		return SskIndexMayServe(root, index, lsecond(((FuncExpr *) query)->args));
+	return true;
+}
+
+/* Statistics know a toasted value only by its pointer, so the TOAST table's size stands in. */
+static double
+LongBytes(PlannerInfo *root, Node *argument)
+{
+	const Var *column = (Var *) strip_implicit_coercions(argument);
+	const RelOptInfo *table;
+	Relation relation;
+	Oid toast;
+	double bytes;
+
+	if (!IsA(column, Var) || column->varlevelsup != 0 ||
+		column->varno >= root->simple_rel_array_size || column->varno < 1 ||
+		root->simple_rel_array == NULL)
+		return 0;
+	table = root->simple_rel_array[column->varno];
+	if (table == NULL || table->rtekind != RTE_RELATION || table->tuples < 1)
+		return 0;
+	bytes = get_attavgwidth(root->simple_rte_array[column->varno]->relid, column->varattno);
+
+	/* Short texts that are no mere pointers: whatever is toasted is another column's. */
+	if (bytes > POINTER_WIDTH && bytes <= SSK_AUTO_ALWAYS_LONG)
+		return 0;
+
+	relation = relation_open(root->simple_rte_array[column->varno]->relid, NoLock);
+	toast = relation->rd_rel->reltoastrelid;
+	relation_close(relation, NoLock);
+	if (OidIsValid(toast))
+	{
+		relation = relation_open(toast, AccessShareLock);
+		bytes += (double) RelationGetNumberOfBlocks(relation) * BLCKSZ / table->tuples;
+		relation_close(relation, AccessShareLock);
+	}
+	return Max(bytes - SSK_AUTO_ALWAYS_LONG, 0);
+}
+
+Cost
+SskComparisonCost(PlannerInfo *root, Node *call)
+{
+	List *arguments = NIL;
+	double bytes = 0;
+
+	if (root != NULL && call != NULL && IsA(call, FuncExpr))
+		arguments = ((FuncExpr *) call)->args;
+	else if (root != NULL && call != NULL && IsA(call, OpExpr))
+		arguments = ((OpExpr *) call)->args;
+	for (int i = 0; i < Min(list_length(arguments), 2); i++)
+		bytes = fmax(bytes, LongBytes(root, list_nth(arguments, i)));
+	return (COMPARISON_COST + LONG_BYTE_COST * bytes) * cpu_operator_cost;
+}
+
+void
+SskIndexCostEstimate(PlannerInfo *root, IndexPath *path, double loops, Cost *startup_cost,
+					 Cost *total_cost, Selectivity *selectivity, double *correlation, double *pages)
+{
+	IndexOptInfo *index = path->indexinfo;
+	bool serves_order =
+		path->indexorderbys == NIL || MayServeOrder(root, index, linitial(path->indexorderbys));
+	List *clauses = NIL;
+	double page_cost;
+	double pages_read = index->pages;
+	double row_cost;
+	ListCell *cell;
+
+	/* The planner builds one path for both, so drop an order rather than price the filters out. */
+	if (!serves_order && path->indexclauses != NIL)
+	{
+		serves_order = true;
+		path->indexorderbys = NIL;
+		path->indexorderbycols = NIL;
+		path->path.pathkeys = NIL;
+	}
+
+	foreach (cell, path->indexclauses)
+		clauses = lappend(clauses, lfirst_node(IndexClause, cell)->rinfo);
+	*selectivity = clauselist_selectivity(root, add_predicate_to_index_quals(index, clauses),
+										  (int) index->rel->relid, JOIN_INNER, NULL);
+	*correlation = 0;
+	*pages = index->pages;
+
+	/* Every scan reads all pages in order; repeated ones find them cached. */
+	get_tablespace_page_costs(index->reltablespace, NULL, &page_cost);
+	if (loops > 1)
+		pages_read =
+			index_pages_fetched(pages_read * loops, index->pages, index->pages, root) / loops;
+	row_cost = (path->indexorderbys != NIL ? RANKING_COST : SEARCH_COST) * cpu_operator_cost;
+	*total_cost = pages_read * page_cost * PAGE_SHARE + index->tuples * row_cost +
+				  SETUP_COST * cpu_operator_cost;
+	*startup_cost = path->indexorderbys != NIL ? *total_cost : SETUP_COST * cpu_operator_cost;
+	if (path->indexorderbys != NIL)
+		*total_cost += *selectivity * index->rel->tuples * REORDER_COST * cpu_operator_cost;
+
+	/* Even a query that needs no column must visit the table. Outbid enable_seqscan = off. */
+	if (!serves_order || path->path.pathtype == T_IndexOnlyScan)
+	{
+		*startup_cost = *total_cost = 100 * disable_cost;
+#if PG_VERSION_NUM >= 180000
+		path->path.disabled_nodes = 2;
+#endif
+	}
+}

@@ -1,0 +1,231 @@
+/* Signatures never rule out a pair that reaches a similarity, at any width and on any path. */
+#include "testing.h"
+
+#include <string.h>
+
+#include "features/idf.h"
+#include "match/strip.h"
+
+#define TEXTS 70
+
+static const char *const kernels[] = {"auto",
+									  "span",
+									  "span(n=1..4, lambda=1)",
+									  "span(lambda=1e-170)",
+									  "span(idf=true)",
+									  "span(n=7, gap=9, lambda=0.3)",
+									  "span(n=2..3, normalized=false)",
+									  "lp",
+									  "lp(n=1..4)",
+									  "lp(n=6, theta=23, lambda=0.4)",
+									  "lp(n=2, theta=40, lambda=0.9)",
+									  "ssk",
+									  "ssk(n=1..5, lambda=0.2)",
+									  "ssk(n=4, normalized=false)",
+									  "ngram(n=2, binary=true)",
+									  "word(idf=true)",
+									  "distinct(n=1..3)"};
+
+static const char *const short_kernels[] = {
+	"auto",	 "span(n=1..4, lambda=0.7)", "lp(n=2..3)",
+	"ngram", "span(lambda=1e-60)",		 "span(n=1..2, normalized=false)"};
+
+/* Families of edited texts, from empty to long, with few letters or many. */
+static SskTile
+RandomTile(SskText texts[TEXTS])
+{
+	static const int32_t lengths[] = {0, 1, 2, 3, 5, 17, 30, 60, 130};
+	static const int32_t alphabets[] = {1, 2, 4, 26, 90};
+	SskTileWriter writer = {0};
+	SskWriter bytes;
+
+	for (int i = 0; i < TEXTS; i++)
+	{
+		texts[i] = i % 3 > 0 && texts[i - 1].length > 0
+					   ? RandomEdit(texts[i - 1], RandomBetween(0, 3))
+					   : RandomText(RANDOM_CHOICE(lengths), '!', RANDOM_CHOICE(alphabets));
+		SskTileAddEntry(&writer, 0, texts[i]);
+		SskTileAddRow(&writer, i);
+	}
+	bytes = SskTileFinish(&writer);
+	return SskTileOpen(bytes.bytes, bytes.size, TEXTS);
+}
+
+static int32_t
+PlainProduct(const SskPlane *plane, int i, int j)
+{
+	int32_t sum = 0;
+
+	for (int bucket = 0; bucket < plane->width; bucket++)
+		sum += plane->levels[i * plane->width + bucket] * plane->levels[j * plane->width + bucket];
+	return sum;
+}
+
+static void
+CheckBounds(const SskSketch *sketch, const SskPlane *plane, double similarities[TEXTS][TEXTS])
+{
+	for (int i = 0; i < TEXTS; i++)
+		for (int j = 0; j <= i; j++)
+		{
+			double bound = (double) plane->steps[i] * plane->steps[j] * PlainProduct(plane, i, j);
+
+			if (similarities[i][j] > 0)
+				TapExpect(bound >= SskLeastBound(similarities[i][j], sketch->extents[i],
+												 sketch->extents[j]),
+						  "width %d: %.17g rules out %.17g", plane->width, bound,
+						  similarities[i][j]);
+		}
+}
+
+/* Each row's limit is its own bound with one column, so that ties are tested too. */
+static void
+CheckScan(const SskSketch *sketch, SskPlane *plane)
+{
+	SskScanRow rows[TEXTS];
+	SskHit hits[TEXTS];
+	int32_t count = RandomBetween(1, TEXTS);
+	int32_t hit_count;
+	int32_t hit = 0;
+
+	SskPlanePack(sketch, plane);
+	for (int i = 0; i < count; i++)
+	{
+		int j = RandomBetween(0, TEXTS - 1);
+
+		rows[i] = (SskScanRow){i, (float) PlainProduct(plane, i, j) * plane->factors[j]};
+	}
+	hit_count = SSK_DISPATCH(SskScanPanel)(plane, rows, count, plane, 0, hits);
+	for (int i = 0; i < count; i++)
+	{
+		uint64_t expected = 0;
+		uint64_t got = hit < hit_count && hits[hit].entry == i ? hits[hit++].columns : 0;
+
+		for (int j = 0; j < SSK_PANEL; j++)
+			expected |=
+				(uint64_t) ((float) PlainProduct(plane, i, j) * plane->factors[j] >= rows[i].limit)
+				<< j;
+		TapExpect(got == expected, "width %d: the scan of row %d", plane->width, i);
+	}
+}
+
+static uint16_t *
+LearnDeal(SskFilter *filter, const SskText texts[TEXTS])
+{
+	SskDealSample sample = {0};
+
+	for (int i = 0; i < TEXTS; i += 2)
+	{
+		SskFilterRead(filter, texts[i]);
+		SskFilterSample(filter, &sample);
+	}
+	return SskDealLearn(&sample, 256);
+}
+
+static void
+CheckKernel(const char *source, bool many)
+{
+	SskText texts[TEXTS] = {0};
+	SskTile tile = RandomTile(texts);
+	SskKernel parsed = SskKernelParse(source, NULL);
+	SskKernel kernel = SskKernelFit(&parsed, texts, TEXTS);
+	SskPrepared *a = SskPreparedCreate(&kernel);
+	SskPrepared *b = SskPreparedCreate(&kernel);
+	SskSigning signing = {SskFilterCreate(&kernel, SSK_VIEW_MAIN), NULL, 0.5, (size_t) 512 * TEXTS};
+	static double similarities[TEXTS][TEXTS];
+
+	if (many)
+		SskFilterExpectMany(signing.filter);
+	for (int i = 0; i < TEXTS; i++)
+		for (int j = 0; j <= i; j++)
+		{
+			SskPrepare(a, texts[i]);
+			SskPrepare(b, texts[j]);
+			similarities[i][j] = SskSimilarity(a, b);
+		}
+	FOR_EACH_PATH()
+	{
+		size_t size;
+		void *bytes = SskSketchMake(&tile, &signing, &size);
+		SskSketch *sketch = SskSketchOpen(bytes, size, TEXTS);
+
+		CheckBounds(sketch, &sketch->whole, similarities);
+		for (int index = SskActivePath; SskPlaneWidth(index) <= sketch->whole.width; index += 3)
+		{
+			CheckBounds(sketch, SskSketchPlane(sketch, SskPlaneWidth(index)), similarities);
+			CheckScan(sketch, SskSketchPlane(sketch, SskPlaneWidth(index)));
+		}
+		SskSketchClose(sketch);
+		signing.deal = LearnDeal(signing.filter, texts);
+	}
+	TapVerdict("%s: bounds hold, and scans find them%s", source, many ? ", from occurrences" : "");
+}
+
+/* The mean bound of unrelated phrases from a small vocabulary, at the narrowest learnt width. */
+static double
+MeanBound(SskFilter *filter, const uint16_t *deal, const SskText *phrases, int count)
+{
+	uint8_t levels[2][SSK_DEAL_BASE];
+	float steps[2];
+	SskExtent extent;
+	double sum = 0;
+
+	for (int i = 0; i < count; i++)
+	{
+		steps[i % 2] =
+			SskFilterSign(filter, phrases[i], deal, SSK_DEAL_BASE, levels[i % 2], &extent);
+		if (i > 0)
+			sum += (double) steps[0] * steps[1] *
+				   SSK_DISPATCH(SskSignatureProduct)(levels[0], levels[1], SSK_DEAL_BASE);
+	}
+	return sum / (count - 1);
+}
+
+static void
+CheckDeal(void)
+{
+	enum
+	{
+		WORDS = 200,
+		WORD_LENGTH = 8,
+		PHRASE_LENGTH = 5 * WORD_LENGTH,
+		PHRASES = 600
+	};
+	SskKernel kernel = SskKernelDefault(SSK_KIND_SPAN);
+	SskFilter *filter = SskFilterCreate(&kernel, SSK_VIEW_MAIN);
+	SskText words = RandomText(WORDS * WORD_LENGTH, 'a', 26);
+	SskText phrases[PHRASES];
+	SskDealSample sample = {0};
+	double hashed;
+	double learnt;
+
+	for (int i = 0; i < PHRASES; i++)
+	{
+		SskChar *chars = SSK_NEW(SskChar, PHRASE_LENGTH);
+
+		for (int at = 0; at < PHRASE_LENGTH; at += WORD_LENGTH)
+			memcpy(chars + at, words.chars + RandomBetween(0, WORDS - 1) * WORD_LENGTH,
+				   sizeof(SskChar) * WORD_LENGTH);
+		phrases[i] = (SskText){chars, PHRASE_LENGTH};
+	}
+	for (int i = 100; i < PHRASES; i++)
+	{
+		SskFilterRead(filter, phrases[i]);
+		SskFilterSample(filter, &sample);
+	}
+	hashed = MeanBound(filter, NULL, phrases, 100);
+	learnt = MeanBound(filter, SskDealLearn(&sample, SSK_DEAL_BASE), phrases, 100);
+	TapOk(learnt < hashed - 0.1, "on rows that it has not seen, a deal's bound is %.2f, not %.2f",
+		  learnt, hashed);
+}
+
+int
+main(void)
+{
+	RandomSeed(3);
+	for (int i = 0; i < SSK_LENGTH_OF(kernels); i++)
+		CheckKernel(kernels[i], false);
+	for (int i = 0; i < SSK_LENGTH_OF(short_kernels); i++)
+		CheckKernel(short_kernels[i], true);
+	CheckDeal();
+	return TapDone();
+}
