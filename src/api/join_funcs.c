@@ -223,8 +223,8 @@ PairQuery(FunctionCallInfo fcinfo, const char *function, bool typed)
 	call.spec.goal = (SskGoal){.kind = SSK_GOAL_PAIRS,
 							   .self = true,
 							   .threshold = threshold,
-							   .part = part - 1,
-							   .parts = parts};
+							   .shard = part - 1,
+							   .shards = parts};
 	ReadQuery(&call, 0, "query", false);
 	return Finish(&call);
 }

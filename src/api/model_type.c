@@ -175,17 +175,17 @@ PushLabels(JsonbParseState **state, const SskModel *model)
 {
 	SskPushString(state, WJB_KEY, "labels");
 	pushJsonbValue(state, WJB_BEGIN_ARRAY, NULL);
-	for (int32 label = 0; label < SskOutcomeMachine(model).label_count; label++)
+	for (int32 label = 0; label < SskOutcomeSvm(model).label_count; label++)
 		SskPushText(state, WJB_ELEM, SskOutcomeName(model, label));
 	pushJsonbValue(state, WJB_END_ARRAY, NULL);
 	if (model->options.task != SSK_CLASSIFICATION)
 		return;
 
-	if (model->machine.label_count > 2)
-		SskPushStringField(state, "scheme", model->machine.by_pairs ? "one_vs_one" : "one_vs_rest");
+	if (model->svm.label_count > 2)
+		SskPushStringField(state, "scheme", model->svm.by_pairs ? "one_vs_one" : "one_vs_rest");
 	SskPushString(state, WJB_KEY, "label_rows");
 	pushJsonbValue(state, WJB_BEGIN_OBJECT, NULL);
-	for (int32 label = 0; label < model->machine.label_count; label++)
+	for (int32 label = 0; label < model->svm.label_count; label++)
 	{
 		SskPushText(state, WJB_KEY, model->labels[label]);
 		SskPushNumber(state, WJB_VALUE, model->label_rows[label]);
@@ -215,7 +215,7 @@ ssk_model_info(PG_FUNCTION_ARGS)
 		SskPushNumberField(&state, "stored_texts", model->support_count);
 	else
 		SskPushNumberField(&state, "features", model->features.count);
-	if (model->machine.weights.function_count == 1)
-		SskPushNumberField(&state, "intercept", model->machine.intercepts[0]);
+	if (model->svm.weights.function_count == 1)
+		SskPushNumberField(&state, "intercept", model->svm.intercepts[0]);
 	PG_RETURN_JSONB_P(JsonbValueToJsonb(pushJsonbValue(&state, WJB_END_OBJECT, NULL)));
 }

@@ -35,10 +35,10 @@ ssk_score(PG_FUNCTION_ARGS)
 {
 	SskOpenModel *open = SskModelArgument(fcinfo);
 
-	if (open->model->machine.label_count > 2)
+	if (open->model->svm.label_count > 2)
 		SskError(SSK_BAD_PARAMETER, "Use ssk_scores, which gives a score for each label.",
 				 "model of ssk_score has %d labels, and so no single score; see ssk_scores",
-				 open->model->machine.label_count);
+				 open->model->svm.label_count);
 	SskModelScore(open, PG_GETARG_DATUM(1));
 	PG_RETURN_FLOAT8(open->decisions[0]);
 }
@@ -88,16 +88,16 @@ CompareScores(const void *a, const void *b, void *argument)
 static void
 PutScores(const Output *output, SskOpenModel *open)
 {
-	SskMachine machine = SskOutcomeMachine(open->model);
+	SskSvm svm = SskOutcomeSvm(open->model);
 	int32 count = SskOutcomeCount(open->model);
 	int32 predicted = SskScorerOutcome(open->scorer);
 	int32 *order = SSK_NEW(int32, count);
 	double *scores = SSK_NEW(double, count);
 	double *probabilities = SSK_NEW(double, count);
 
-	SskLabelScores(&machine, open->decisions, predicted, scores);
-	if (machine.sigmoids != NULL)
-		SskLabelProbabilities(&machine, open->decisions, probabilities);
+	SskLabelScores(&svm, open->decisions, predicted, scores);
+	if (svm.sigmoids != NULL)
+		SskLabelProbabilities(&svm, open->decisions, probabilities);
 
 	/* The sort is stable, so the predicted label stays ahead of its equals. */
 	for (int32 i = 0; i < count; i++)
@@ -105,7 +105,7 @@ PutScores(const Output *output, SskOpenModel *open)
 	SskSort(order, count, sizeof(int32), CompareScores, scores);
 	for (int32 i = 0; i < count; i++)
 		PutRow(output, order[i], Float8GetDatum(scores[order[i]]),
-			   machine.sigmoids != NULL ? &probabilities[order[i]] : NULL);
+			   svm.sigmoids != NULL ? &probabilities[order[i]] : NULL);
 }
 
 PG_FUNCTION_INFO_V1(ssk_scores);

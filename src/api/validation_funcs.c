@@ -361,7 +361,7 @@ CrossValidate(FunctionCallInfo fcinfo)
 		SskError(SSK_BAD_PARAMETER, "Use fewer folds, or more rows.",
 				 "folds is %d, more than the %d rows that have a text and a label",
 				 validation->fold_count, examples->count);
-	actual = SskValidationDeal(validation);
+	actual = SskValidationSplit(validation);
 	problem_bytes = CheckMemory(&leader.search, PG_ARGISNULL(1));
 
 	count = (int64) leader.search.kernel_count * validation->cost_count;

@@ -199,16 +199,16 @@ AddRows(const Partition *partition, SskJoin *join, Rows rows, bool right, const 
 }
 
 static void
-Connect(void *forest, int32 a, int32 b)
+Connect(void *parents, int32 a, int32 b)
 {
-	SskForestJoin(forest, a, b);
+	SskUnionFindMerge(parents, a, b);
 }
 
 static bool
-ConnectMatches(void *forest, const SskMatch *matches, int count)
+ConnectMatches(void *parents, const SskMatch *matches, int count)
 {
 	for (int i = 0; i < count; i++)
-		SskForestJoin(forest, matches[i].left, matches[i].right);
+		SskUnionFindMerge(parents, matches[i].left, matches[i].right);
 	return true;
 }
 
@@ -218,7 +218,7 @@ FindClusters(Partition *partition, void *answers)
 	int32 *clusters = answers;
 	int32 count = 0;
 
-	SskForestPlant(clusters, partition->rows);
+	SskUnionFindInit(clusters, partition->rows);
 	if (partition->rows > 1)
 	{
 		SskJoin *join =

@@ -1,7 +1,7 @@
 /*
- * Greedy, heaviest cell first. A bucket's low bits are its base bucket and each
- * higher bit is one halving, so folding a signature undoes the halvings. Bits
- * that were not learnt are the cell's own.
+ * Greedy, heaviest hash first. A bucket's low bits are its base bucket and each
+ * higher bit is one halving, so narrowing a signature undoes the halvings. Bits
+ * that were not learnt are the hash's own.
  */
 #include "bound/bucket_map.h"
 
@@ -18,18 +18,18 @@
 #define LIGHTEST_SHARE 0.05
 #define LIGHTEST_MASS 1e-12
 
-/* The sample by cell. */
-typedef struct Cells
+/* The sample by hash. */
+typedef struct Hashes
 {
 	int32_t rows;
-	int32_t *starts; /* SSK_CELLS + 1 */
-	SskDealEntry *entries;
-	SskDealEntry *order; /* the cells that occur, heaviest first */
+	int32_t *starts; /* SSK_HASHES + 1 */
+	SskBucketEntry *entries;
+	SskBucketEntry *order; /* the hashes that occur, heaviest first */
 	int32_t count;
-} Cells;
+} Hashes;
 
 void
-SskDealSampleAdd(SskDealSample *sample, const SskFeatures *features, double factor)
+SskBucketSampleAdd(SskBucketSample *sample, const SskFeatures *features, double factor)
 {
 	int32_t count = features->vocabulary.count;
 	double average = factor * factor * features->self / SSK_MAX(count, 1);
@@ -44,14 +44,14 @@ SskDealSampleAdd(SskDealSample *sample, const SskFeatures *features, double fact
 	{
 		double weight = factor * SskBoundingWeight(features, id);
 
-		sample->entries[sample->count] = (SskDealEntry){
-			(int32_t) SskCellOf(features->vocabulary.keys[id]), (float) (weight * weight)};
+		sample->entries[sample->count] = (SskBucketEntry){
+			(int32_t) SskHashOf(features->vocabulary.keys[id]), (float) (weight * weight)};
 		sample->count += weight * weight >= lightest;
 	}
 }
 
 void
-SskDealSampleEndRow(SskDealSample *sample)
+SskBucketSampleEndRow(SskBucketSample *sample)
 {
 	if (sample->rows == sample->row_capacity)
 	{
@@ -64,63 +64,63 @@ SskDealSampleEndRow(SskDealSample *sample)
 static int
 CompareHeavier(const void *a, const void *b, void *argument)
 {
-	float x = ((const SskDealEntry *) a)->mass;
-	float y = ((const SskDealEntry *) b)->mass;
+	float x = ((const SskBucketEntry *) a)->mass;
+	float y = ((const SskBucketEntry *) b)->mass;
 
 	return (x < y) - (x > y);
 }
 
-static Cells
-Transpose(const SskDealSample *sample)
+static Hashes
+Transpose(const SskBucketSample *sample)
 {
-	Cells cells = {.rows = sample->rows,
-				   .starts = SSK_NEW_ZERO(int32_t, SSK_CELLS + 2),
-				   .entries = SSK_NEW(SskDealEntry, sample->count),
-				   .order = SSK_NEW_ZERO(SskDealEntry, SSK_CELLS)};
+	Hashes hashes = {.rows = sample->rows,
+					 .starts = SSK_NEW_ZERO(int32_t, SSK_HASHES + 2),
+					 .entries = SSK_NEW(SskBucketEntry, sample->count),
+					 .order = SSK_NEW_ZERO(SskBucketEntry, SSK_HASHES)};
 
 	for (int32_t i = 0; i < sample->count; i++)
 	{
-		if (i % SSK_CELLS == 0)
+		if (i % SSK_HASHES == 0)
 			SskCheckInterrupts();
-		cells.starts[sample->entries[i].index + 2]++;
-		cells.order[sample->entries[i].index].mass += sample->entries[i].mass;
+		hashes.starts[sample->entries[i].index + 2]++;
+		hashes.order[sample->entries[i].index].mass += sample->entries[i].mass;
 	}
-	for (int32_t cell = 0; cell < SSK_CELLS; cell++)
+	for (int32_t hash = 0; hash < SSK_HASHES; hash++)
 	{
-		if (cells.starts[cell + 2] > 0)
-			cells.order[cells.count++] = (SskDealEntry){cell, cells.order[cell].mass};
-		cells.starts[cell + 2] += cells.starts[cell + 1];
+		if (hashes.starts[hash + 2] > 0)
+			hashes.order[hashes.count++] = (SskBucketEntry){hash, hashes.order[hash].mass};
+		hashes.starts[hash + 2] += hashes.starts[hash + 1];
 	}
 	for (int32_t row = 0, i = 0; row < sample->rows; row++)
 	{
 		SskCheckInterrupts();
 		for (; i < sample->row_ends[row]; i++)
-			cells.entries[cells.starts[sample->entries[i].index + 1]++] =
-				(SskDealEntry){row, sample->entries[i].mass};
+			hashes.entries[hashes.starts[sample->entries[i].index + 1]++] =
+				(SskBucketEntry){row, sample->entries[i].mass};
 	}
-	SskSort(cells.order, cells.count, sizeof(SskDealEntry), CompareHeavier, NULL);
-	return cells;
+	SskSort(hashes.order, hashes.count, sizeof(SskBucketEntry), CompareHeavier, NULL);
+	return hashes;
 }
 
 static void
-DealBase(const Cells *cells, uint16_t *deal)
+PlaceInBase(const Hashes *hashes, uint16_t *bucket_map)
 {
-	SskDealState state = {0};
-	void *memory = SskAllocZero(sizeof(*state.rows) * cells->rows + SSK_CACHE_LINE);
+	SskBucketState state = {0};
+	void *memory = SskAllocZero(sizeof(*state.rows) * hashes->rows + SSK_CACHE_LINE);
 
 	state.rows = SskAlignUp(memory);
 	for (int pass = 0; pass < BASE_PASSES; pass++)
-		for (int32_t i = 0; i < cells->count; i++)
+		for (int32_t i = 0; i < hashes->count; i++)
 		{
-			int32_t cell = cells->order[i].index;
-			int32_t start = cells->starts[cell];
-			int held = deal[cell] % SSK_DEAL_BASE;
+			int32_t hash = hashes->order[i].index;
+			int32_t start = hashes->starts[hash];
+			int held = bucket_map[hash] % SSK_BASE_BUCKETS;
 
 			SskCheckInterrupts();
-			deal[cell] +=
-				SSK_DISPATCH(SskDealPlace)(&state, cells->entries + start,
-										   cells->starts[cell + 1] - start, pass > 0 ? held : -1) -
-				held;
+			bucket_map[hash] += SSK_DISPATCH(SskBucketMapPlace)(&state, hashes->entries + start,
+																hashes->starts[hash + 1] - start,
+																pass > 0 ? held : -1) -
+								held;
 		}
 	SskFree(memory);
 }
@@ -132,9 +132,9 @@ typedef struct Halves
 	float roots[2];
 } Halves;
 
-/* The same choice as SskDealPlace makes, between two buckets. */
+/* The same choice as SskBucketMapPlace makes, between two buckets. */
 static int
-PlaceInHalf(Halves *rows, float root_sums[2], const SskDealEntry *entries, int32_t count)
+PlaceInHalf(Halves *rows, float root_sums[2], const SskBucketEntry *entries, int32_t count)
 {
 	float rises[2] = {0, 0};
 	int half;
@@ -155,17 +155,17 @@ PlaceInHalf(Halves *rows, float root_sums[2], const SskDealEntry *entries, int32
 	return half;
 }
 
-/* Sets the bit `width` of each cell's bucket. */
+/* Sets the bit `width` of each hash's bucket. */
 static void
-Halve(const Cells *cells, int width, uint16_t *deal)
+Halve(const Hashes *hashes, int width, uint16_t *bucket_map)
 {
-	Halves *rows = SSK_NEW(Halves, cells->rows);
+	Halves *rows = SSK_NEW(Halves, hashes->rows);
 	int32_t *firsts = SSK_NEW_ZERO(int32_t, width); /* lists of places in the order, from 1 */
-	int32_t *nexts = SSK_NEW(int32_t, cells->count);
+	int32_t *nexts = SSK_NEW(int32_t, hashes->count);
 
-	for (int32_t i = cells->count - 1; i >= 0; i--)
+	for (int32_t i = hashes->count - 1; i >= 0; i--)
 	{
-		int bucket = deal[cells->order[i].index] & (width - 1);
+		int bucket = bucket_map[hashes->order[i].index] & (width - 1);
 
 		nexts[i] = firsts[bucket];
 		firsts[bucket] = i + 1;
@@ -175,15 +175,15 @@ Halve(const Cells *cells, int width, uint16_t *deal)
 		float root_sums[2] = {0, 0};
 
 		SskCheckInterrupts();
-		memset(rows, 0, sizeof(Halves) * cells->rows);
+		memset(rows, 0, sizeof(Halves) * hashes->rows);
 		for (int32_t place = firsts[bucket]; place > 0; place = nexts[place - 1])
 		{
-			int32_t cell = cells->order[place - 1].index;
-			int32_t start = cells->starts[cell];
-			int half = PlaceInHalf(rows, root_sums, cells->entries + start,
-								   cells->starts[cell + 1] - start);
+			int32_t hash = hashes->order[place - 1].index;
+			int32_t start = hashes->starts[hash];
+			int half = PlaceInHalf(rows, root_sums, hashes->entries + start,
+								   hashes->starts[hash + 1] - start);
 
-			deal[cell] = (uint16_t) ((deal[cell] & ~width) | (half * width));
+			bucket_map[hash] = (uint16_t) ((bucket_map[hash] & ~width) | (half * width));
 		}
 	}
 	SskFree(rows);
@@ -192,23 +192,23 @@ Halve(const Cells *cells, int width, uint16_t *deal)
 }
 
 uint16_t *
-SskDealLearn(SskDealSample *sample, int width)
+SskBucketMapLearn(SskBucketSample *sample, int width)
 {
-	Cells cells = Transpose(sample);
-	uint16_t *deal = SSK_NEW(uint16_t, SSK_CELLS);
+	Hashes hashes = Transpose(sample);
+	uint16_t *bucket_map = SSK_NEW(uint16_t, SSK_HASHES);
 
 	SskFree(sample->entries);
 	SskFree(sample->row_ends);
-	*sample = (SskDealSample){0};
+	*sample = (SskBucketSample){0};
 
-	for (int32_t cell = 0; cell < SSK_CELLS; cell++)
-		deal[cell] = (uint16_t) cell;
-	DealBase(&cells, deal);
-	for (int buckets = SSK_DEAL_BASE; buckets < SSK_MIN(width, MAX_LEARNT_WIDTH); buckets *= 2)
-		Halve(&cells, buckets, deal);
+	for (int32_t hash = 0; hash < SSK_HASHES; hash++)
+		bucket_map[hash] = (uint16_t) hash;
+	PlaceInBase(&hashes, bucket_map);
+	for (int buckets = SSK_BASE_BUCKETS; buckets < SSK_MIN(width, MAX_LEARNT_WIDTH); buckets *= 2)
+		Halve(&hashes, buckets, bucket_map);
 
-	SskFree(cells.starts);
-	SskFree(cells.entries);
-	SskFree(cells.order);
-	return deal;
+	SskFree(hashes.starts);
+	SskFree(hashes.entries);
+	SskFree(hashes.order);
+	return bucket_map;
 }

@@ -4,10 +4,10 @@
 
 #include "bound/levels.h"
 
-#define VECTORS (SSK_DEAL_BASE / SSK_SUM_LANES)
+#define VECTORS (SSK_BASE_BUCKETS / SSK_SUM_LANES)
 
 SSK_INLINE void
-Move(SskDealState *state, const SskDealEntry *entries, int32_t count, int bucket, float sign)
+Move(SskBucketState *state, const SskBucketEntry *entries, int32_t count, int bucket, float sign)
 {
 	float rise = 0;
 
@@ -25,7 +25,8 @@ Move(SskDealState *state, const SskDealEntry *entries, int32_t count, int bucket
 }
 
 int
-SSK_VARIANT(SskDealPlace)(SskDealState *state, const SskDealEntry *entries, int32_t count, int from)
+SSK_VARIANT(SskBucketMapPlace)(SskBucketState *state, const SskBucketEntry *entries, int32_t count,
+							   int from)
 {
 	SskFloats rises[VECTORS] = {0};
 	SskFloats costs[VECTORS];
@@ -45,7 +46,7 @@ SSK_VARIANT(SskDealPlace)(SskDealState *state, const SskDealEntry *entries, int3
 	/* How much the square of each bucket's sum of roots would grow. */
 	for (int v = 0; v < VECTORS; v++)
 		costs[v] = rises[v] * (2 * ((SskFloats *) state->root_sums)[v] + rises[v]);
-	for (int bucket = 0; bucket < SSK_DEAL_BASE; bucket++)
+	for (int bucket = 0; bucket < SSK_BASE_BUCKETS; bucket++)
 	{
 		float cost = costs[bucket / SSK_SUM_LANES][bucket % SSK_SUM_LANES];
 

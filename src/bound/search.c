@@ -15,10 +15,10 @@
  * Weights by the characters skipped. A first weight is halved up to five times,
  * so none is below 32. Two occurrences without gaps add one UNIT to the sum.
  */
-#define REACH 4
+#define WINDOW 4
 #define UNIT 256
-static const uint8 first_weights[REACH] = {128, 64, 32, 32};
-static const uint8 last_weights[REACH] = {8, 4, 2, 1};
+static const uint8 first_weights[WINDOW] = {128, 64, 32, 32};
+static const uint8 last_weights[WINDOW] = {8, 4, 2, 1};
 
 static void
 MakeSignatures(SskSearch *search, SskSummary *summary)
@@ -41,16 +41,16 @@ MakeSignatures(SskSearch *search, SskSummary *summary)
  * positions join an earlier one that has the same character there and before.
  */
 static int
-AssignLanes(const uint8 *transcript, int length, int shares, int16 *lanes)
+AssignLanes(const uint8 *byte_text, int length, int shares, int16 *lanes)
 {
 	int16 unshared[PAIR_SLOTS] = {0};
 	int count = 0;
 
 	for (int j = 1; j < length - 1; j++)
 	{
-		int16 *twin = &unshared[(transcript[j - 1] * 37 + transcript[j]) % PAIR_SLOTS];
+		int16 *twin = &unshared[(byte_text[j - 1] * 37 + byte_text[j]) % PAIR_SLOTS];
 
-		if (shares > 0 && *twin > 0 && memcmp(transcript + *twin - 1, transcript + j - 1, 2) == 0)
+		if (shares > 0 && *twin > 0 && memcmp(byte_text + *twin - 1, byte_text + j - 1, 2) == 0)
 		{
 			lanes[j] = lanes[*twin];
 			*twin = 0;
@@ -67,50 +67,50 @@ AssignLanes(const uint8 *transcript, int length, int shares, int16 *lanes)
 
 /* A lane of two positions has the larger of their first weights and the sum of their last. */
 static void
-FillLane(SskStripeRow *rows, int lane, const uint8 *transcript, int length, int j)
+FillLane(SskStripeRow *rows, int lane, const uint8 *byte_text, int length, int j)
 {
-	int reach = Min(REACH, j);
+	int width = Min(WINDOW, j);
 
-	for (int gap = 0; gap < reach; gap++)
+	for (int gap = 0; gap < width; gap++)
 	{
-		uint8 c = transcript[j - gap - 1];
+		uint8 c = byte_text[j - gap - 1];
 		int weight = 0;
 
-		for (int other = 0; other < reach; other++)
-			weight += transcript[j - other - 1] == c ? first_weights[other] : 0;
+		for (int other = 0; other < width; other++)
+			weight += byte_text[j - other - 1] == c ? first_weights[other] : 0;
 
 		/* Four equal characters make 256. The step rounds up, which restores the last 1. */
 		rows[c].first[lane] = Max(rows[c].first[lane], Min(weight, 255));
 	}
-	rows[transcript[j]].first[lane] |= 1;
-	for (int gap = 0; gap < REACH && j + gap < length - 1; gap++)
-		rows[transcript[j + gap + 1]].last[lane] += last_weights[gap];
+	rows[byte_text[j]].first[lane] |= 1;
+	for (int gap = 0; gap < WINDOW && j + gap < length - 1; gap++)
+		rows[byte_text[j + gap + 1]].last[lane] += last_weights[gap];
 }
 
 static void
-MakeStripes(SskSearch *search, const uint8 *transcript, int length)
+MakeStripes(SskSearch *search, const uint8 *byte_text, int length)
 {
-	int16 lanes[SSK_LONGEST_TRANSCRIBED];
+	int16 lanes[SSK_LONGEST_BYTE_TEXT];
 	int positions = length - 2;
 	int excess = positions % SSK_STRIPE_LANES;
 	int stripes;
 
 	/* Sharing lanes loosens the bound a little, which pays if it saves a whole stripe. */
-	search->lanes = AssignLanes(transcript, length, excess, lanes);
+	search->lanes = AssignLanes(byte_text, length, excess, lanes);
 	if (search->lanes > positions - excess || excess > MOST_SHARED * positions)
-		search->lanes = AssignLanes(transcript, length, 0, lanes);
+		search->lanes = AssignLanes(byte_text, length, 0, lanes);
 
 	stripes = (search->lanes + SSK_STRIPE_LANES - 1) / SSK_STRIPE_LANES;
 	search->stripes = SskAlignUp(SskAllocZero(stripes * sizeof(SskStripe) + SSK_CACHE_LINE));
 	for (int j = 1; j < length - 1; j++)
 		FillLane(search->stripes[lanes[j] / SSK_STRIPE_LANES].rows, lanes[j] % SSK_STRIPE_LANES,
-				 transcript, length, j);
+				 byte_text, length, j);
 }
 
 static void
-MakeGramFilter(SskGramFilter *filter, SskSummary *summary)
+MakeBloomFilter(SskBloomFilter *filter, SskSummary *summary)
 {
-	int32 grams = summary->prepared->text.length - SSK_GRAM + 1;
+	int32 ngrams = summary->prepared->text.length - SSK_LONG_N + 1;
 	int bits = LEAST_FILTER_BITS;
 
 	filter->count = (float) SskPreparedSelf(summary->prepared, SSK_AUTO_NGRAM).fraction;
@@ -118,11 +118,11 @@ MakeGramFilter(SskGramFilter *filter, SskSummary *summary)
 		bits++;
 	filter->shift = 64 - bits;
 	filter->words = SSK_NEW_ZERO(uint64, 1 << bits);
-	for (int32 i = 0; i < grams; i++)
+	for (int32 i = 0; i < ngrams; i++)
 	{
-		uint64 hash = SskGramHash(summary->transcript + i);
+		uint64 hash = SskNgramHash(summary->byte_text + i);
 
-		filter->words[hash >> filter->shift] |= SskGramBits(hash);
+		filter->words[hash >> filter->shift] |= SskNgramBits(hash);
 		if ((i & 0xFFFF) == 0xFFFF)
 			SskCheckInterrupts();
 	}
@@ -141,12 +141,12 @@ SskSearchCreate(SskSummary *summary, Datum value)
 		search->hash = SskSummaryHash(summary);
 	if (search->kind == SSK_ENTRY_TEXT)
 		MakeSignatures(search, summary);
-	if (search->kind == SSK_ENTRY_TEXT && summary->transcripts && length <= SSK_LONGEST_TRANSCRIBED)
+	if (search->kind == SSK_ENTRY_TEXT && summary->byte_texts && length <= SSK_LONGEST_BYTE_TEXT)
 	{
 		search->scale = SskSummaryScale(summary) / UNIT;
-		MakeStripes(search, summary->transcript, length);
+		MakeStripes(search, summary->byte_text, length);
 	}
-	if (summary->prepared->kernel.kind == SSK_KIND_AUTO && length >= SSK_GRAM)
-		MakeGramFilter(&search->grams, summary);
+	if (summary->prepared->kernel.kind == SSK_KIND_AUTO && length >= SSK_LONG_N)
+		MakeBloomFilter(&search->ngrams, summary);
 	return search;
 }

@@ -6,7 +6,7 @@
 #include "bound/summary.h"
 
 /*
- * The bound from a transcript, for span with n = 3, lambda = 1/2 and gap = 3.
+ * The bound from a byte text, for span with n = 3, lambda = 1/2 and gap = 3.
  *
  * Each lane stands for one position j of the query, as the middle of a
  * subsequence. For each character c, a stripe of 64 lanes holds
@@ -15,7 +15,7 @@
  *		last[c][j]		the weight of c in the four positions after j
  *
  * A lane's state is the weight of the partial matches of one and of two
- * characters so far, and each character c of the transcript takes one step:
+ * characters so far, and each character c of the byte text takes one step:
  *
  *		sum += two * last[c]
  *		two = (two + (first[c] is odd ? one : 0)) / 2
@@ -39,26 +39,26 @@ typedef struct SskStripe
 } SskStripe;
 
 /* A Bloom filter of the query's n-grams, each of which sets two bits of one word. */
-typedef struct SskGramFilter
+typedef struct SskBloomFilter
 {
 	uint64 *words;
 	int shift;
 	float count; /* of distinct n-grams, at least */
-} SskGramFilter;
+} SskBloomFilter;
 
 SSK_INLINE uint64
-SskGramHash(const uint8 *gram)
+SskNgramHash(const uint8 *ngram)
 {
 	uint64 head;
 	uint64 tail;
 
-	memcpy(&head, gram, sizeof(head));
-	memcpy(&tail, gram + SSK_GRAM - sizeof(tail), sizeof(tail));
+	memcpy(&head, ngram, sizeof(head));
+	memcpy(&tail, ngram + SSK_LONG_N - sizeof(tail), sizeof(tail));
 	return head * UINT64CONST(0x9E3779B97F4A7C15) + tail * UINT64CONST(0xD6E8FEB86659FD93);
 }
 
 SSK_INLINE uint64
-SskGramBits(uint64 hash)
+SskNgramBits(uint64 hash)
 {
 	return UINT64CONST(1) << (hash >> 30 & 63) | UINT64CONST(1) << (hash >> 36 & 63);
 }
@@ -70,14 +70,14 @@ typedef struct SskSearch
 
 	/* If text: a signature of each width w, with its levels from levels[w] on. */
 	uint8 *levels;
-	float steps[SSK_MOST_INDEX_WIDTH / SSK_LEAST_INDEX_WIDTH + 1]; /* by signature_blocks */
+	float steps[SSK_MOST_INDEX_WIDTH / SSK_LEAST_INDEX_WIDTH + 1]; /* by signature_units */
 
-	/* If text, unless transcripts cannot be used. */
+	/* If text, unless byte texts cannot be used. */
 	SskStripe *stripes;
 	int lanes;
 	float scale;
 
-	SskGramFilter grams; /* under auto */
+	SskBloomFilter ngrams; /* under auto */
 } SskSearch;
 
 /* Allocates in the current memory context. */
@@ -88,7 +88,7 @@ extern SskSearch *SskSearchCreate(SskSummary *summary, Datum value);
  * bounds, and returns their number. A NULL's bound is -1. For a row of several
  * pieces, only the highest of their bounds holds.
  */
-SSK_DECLARE_VARIANTS(int, SskSearchSift,
+SSK_DECLARE_VARIANTS(int, SskSearchPrune,
 					 (const SskSearch *search, float least, SskItem *items, int count));
 
 #endif

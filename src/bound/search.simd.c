@@ -44,11 +44,11 @@ SSK_INLINE float
 SignatureBound(const SskSearch *search, const SskEntry *entry)
 {
 	const SskUint8s *stored = (const SskUint8s *) (entry + 1);
-	int blocks = entry->signature_blocks;
+	int blocks = entry->signature_units;
 
 	/* The usual width gets a copy without a loop. */
-	int32 product = blocks == 1 ? Product(stored, search->levels, SSK_SIGNATURE_BLOCK)
-								: Product(stored, search->levels, blocks * SSK_SIGNATURE_BLOCK);
+	int32 product = blocks == 1 ? Product(stored, search->levels, SSK_SIGNATURE_UNIT)
+								: Product(stored, search->levels, blocks * SSK_SIGNATURE_UNIT);
 
 	return (float) product * (entry->step * search->steps[blocks]);
 }
@@ -87,16 +87,16 @@ Step(Lanes *lanes, const SskStripeRow *row)
 
 /* Each step waits for the one before, so several rows take theirs side by side. */
 SSK_INLINE void
-BoundTranscripts(const SskSearch *search, SskItem *const *items, int count)
+BoundByteTexts(const SskSearch *search, SskItem *const *items, int count)
 {
-	const uint8 *transcripts[SIDE_BY_SIDE];
+	const uint8 *byte_texts[SIDE_BY_SIDE];
 	float sums[SIDE_BY_SIDE] = {0};
 	int shortest = BLCKSZ;
 
 	for (int k = 0; k < count; k++)
 	{
-		transcripts[k] = items[k]->transcript;
-		shortest = SSK_MIN(shortest, items[k]->entry->transcript_size);
+		byte_texts[k] = items[k]->byte_text;
+		shortest = SSK_MIN(shortest, items[k]->entry->byte_text_size);
 	}
 	for (int lane = 0; lane < search->lanes; lane += SSK_VECTOR_BYTES)
 	{
@@ -109,12 +109,12 @@ BoundTranscripts(const SskSearch *search, SskItem *const *items, int count)
 			lanes[k] = (Lanes){.two = (SskUint8s){0} + 1};
 		for (int i = 0; i < shortest; i++)
 			for (int k = 0; k < count; k++)
-				Step(lanes + k, rows + transcripts[k][i]);
+				Step(lanes + k, rows + byte_texts[k][i]);
 #pragma GCC unroll 4
 		for (int k = 0; k < count; k++)
 		{
-			for (int i = shortest; i < items[k]->entry->transcript_size; i++)
-				Step(lanes + k, rows + transcripts[k][i]);
+			for (int i = shortest; i < items[k]->entry->byte_text_size; i++)
+				Step(lanes + k, rows + byte_texts[k][i]);
 			sums[k] += (float) SskSumLanes(lanes[k].sums);
 		}
 	}
@@ -126,7 +126,7 @@ BoundTranscripts(const SskSearch *search, SskItem *const *items, int count)
 static pg_noinline void
 BoundSeveral(const SskSearch *search, SskItem *const *items)
 {
-	BoundTranscripts(search, items, SIDE_BY_SIDE);
+	BoundByteTexts(search, items, SIDE_BY_SIDE);
 }
 
 /*
@@ -135,13 +135,13 @@ BoundSeveral(const SskSearch *search, SskItem *const *items)
  * piece with the most hits has at least its share of the row's.
  */
 static float
-GramBound(const SskSearch *search, SskItem item, float least)
+NgramBound(const SskSearch *search, SskItem item, float least)
 {
-	const SskGramFilter *filter = &search->grams;
+	const SskBloomFilter *filter = &search->ngrams;
 	const SskEntry *entry = item.entry;
 	bool is_long = entry->kind == SSK_ENTRY_LONG;
-	int grams = entry->transcript_size - SSK_GRAM + 1;
-	float own = is_long ? 1 / (entry->scale * entry->scale) : (float) grams;
+	int ngrams = entry->byte_text_size - SSK_LONG_N + 1;
+	float own = is_long ? 1 / (entry->scale * entry->scale) : (float) ngrams;
 	float common = SSK_MIN(own, filter->count);
 	int hits = 0;
 
@@ -151,11 +151,11 @@ GramBound(const SskSearch *search, SskItem item, float least)
 	/* A short row's count is not stored, but it is no less than `common`. */
 	if (common * MARGIN >= least * sqrtf(filter->count * (is_long ? own : common)))
 	{
-		for (int i = 0; i < grams; i++)
+		for (int i = 0; i < ngrams; i++)
 		{
-			uint64 hash = SskGramHash(item.transcript + i);
+			uint64 hash = SskNgramHash(item.byte_text + i);
 
-			hits += (SskGramBits(hash) & ~filter->words[hash >> filter->shift]) == 0;
+			hits += (SskNgramBits(hash) & ~filter->words[hash >> filter->shift]) == 0;
 		}
 	}
 	if (hits == 0)
@@ -176,14 +176,14 @@ OtherBound(const SskSearch *search, SskItem item, float least)
 		return 1;
 	if (entry->kind == SSK_ENTRY_BARE || search->kind == SSK_ENTRY_BARE)
 		return entry->kind == search->kind && entry->hash == search->hash ? 1 : 0;
-	return GramBound(search, item, least);
+	return NgramBound(search, item, least);
 }
 
 int
-SSK_VARIANT(SskSearchSift)(const SskSearch *search, float least, SskItem *items, int count)
+SSK_VARIANT(SskSearchPrune)(const SskSearch *search, float least, SskItem *items, int count)
 {
 	bool signatures_first = least >= LEAST_FOR_SIGNATURES || search->lanes == 0;
-	SskItem *waiting[SSK_MAX_PAGE_ENTRIES]; /* for their transcripts to be read */
+	SskItem *waiting[SSK_MAX_PAGE_ENTRIES]; /* for their byte texts to be read */
 	int waiting_count = 0;
 	int kept = 0;
 	int next = 0;
@@ -196,19 +196,19 @@ SSK_VARIANT(SskSearchSift)(const SskSearch *search, float least, SskItem *items,
 
 		if (!are_texts)
 			bound = OtherBound(search, items[i], least);
-		else if (entry->signature_blocks > 0 && (signatures_first || entry->transcript_size == 0))
+		else if (entry->signature_units > 0 && (signatures_first || entry->byte_text_size == 0))
 			bound = SignatureBound(search, entry);
 		if (bound < least)
 			continue;
-		if (are_texts && entry->transcript_size > 0 && search->lanes > 0)
+		if (are_texts && entry->byte_text_size > 0 && search->lanes > 0)
 			waiting[waiting_count++] = items + kept;
-		items[kept++] = (SskItem){entry, items[i].transcript, bound};
+		items[kept++] = (SskItem){entry, items[i].byte_text, bound};
 	}
 
 	for (; next + SIDE_BY_SIDE <= waiting_count; next += SIDE_BY_SIDE)
 		BoundSeveral(search, waiting + next);
 	for (; next < waiting_count; next++)
-		BoundTranscripts(search, waiting + next, 1);
+		BoundByteTexts(search, waiting + next, 1);
 
 	count = kept;
 	kept = 0;

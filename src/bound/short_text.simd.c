@@ -6,9 +6,9 @@
 /* Covers the rounding of SSK_MAX_OCCURRENCES additions of floats. */
 #define SUM_MARGIN 1.0005
 
-/* The cells of the occurrences that skip exactly `gap` characters. Returns how many. */
+/* The hashes of the occurrences that skip exactly `gap` characters. Returns how many. */
 SSK_INLINE int32_t
-ListCells(uint32_t *restrict cells, SskText text, int n, int gap)
+ListHashes(uint32_t *restrict hashes, SskText text, int n, int gap)
 {
 	int bits = SskKeyCharBits(n);
 	int32_t starts = text.length - (n - 1) - gap;
@@ -22,8 +22,8 @@ ListCells(uint32_t *restrict cells, SskText text, int n, int gap)
 		SskKey last_mask = n > 2 ? ~UINT64_C(0) : 0;
 
 		for (int32_t i = 0; i < starts; i++)
-			cells[count + i] = SskCellOf(text.chars[i] | (middle[i] & middle_mask) << bits |
-										 (last[i] & last_mask) << (2 * bits));
+			hashes[count + i] = SskHashOf(text.chars[i] | (middle[i] & middle_mask) << bits |
+										  (last[i] & last_mask) << (2 * bits));
 		count += starts;
 	}
 	return count;
@@ -31,7 +31,7 @@ ListCells(uint32_t *restrict cells, SskText text, int n, int gap)
 
 double
 SSK_VARIANT(SskSignatureAddOccurrences)(double *masses, int width, const SskPart *part,
-										SskText text, double factor, const uint16_t *deal,
+										SskText text, double factor, const uint16_t *bucket_map,
 										SskOccurrences *scratch)
 {
 	int32_t count = 0;
@@ -40,24 +40,24 @@ SSK_VARIANT(SskSignatureAddOccurrences)(double *masses, int width, const SskPart
 
 	for (int gap = 0; gap <= (part->n > 1 ? part->gap : 0); gap++)
 	{
-		int32_t end = count + ListCells(scratch->cells + count, text, part->n, gap);
+		int32_t end = count + ListHashes(scratch->hashes + count, text, part->n, gap);
 		double alone = SUM_MARGIN * weight * weight + SSK_LEAST_MASS;
 		double together = SUM_MARGIN * 2 * weight;
 
 		/* What (earlier + weight)^2 has more than earlier^2. */
 		for (; count < end; count++)
 		{
-			uint32_t cell = scratch->cells[count];
-			float earlier = scratch->weights[cell];
+			uint32_t hash = scratch->hashes[count];
+			float earlier = scratch->weights[hash];
 			double mass = alone + together * earlier;
 
-			scratch->weights[cell] = earlier + (float) weight;
-			masses[(deal ? deal[cell] : cell) & (width - 1)] += mass;
+			scratch->weights[hash] = earlier + (float) weight;
+			masses[(bucket_map ? bucket_map[hash] : hash) & (width - 1)] += mass;
 			total += mass;
 		}
 		weight *= part->lambda;
 	}
 	for (int32_t i = 0; i < count; i++)
-		scratch->weights[scratch->cells[i]] = 0;
+		scratch->weights[scratch->hashes[i]] = 0;
 	return total;
 }

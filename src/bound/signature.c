@@ -2,18 +2,18 @@
 
 double
 SskSignatureAdd(double *masses, int width, const SskFeatures *features, double factor,
-				const uint16_t *deal)
+				const uint16_t *bucket_map)
 {
 	const SskKey *keys = features->vocabulary.keys;
 	double total = 0;
 
 	for (int32_t id = 0; id < features->vocabulary.count; id++)
 	{
-		uint32_t cell = SskCellOf(keys[id]);
+		uint32_t hash = SskHashOf(keys[id]);
 		double weight = factor * SskBoundingWeight(features, id);
 		double mass = weight * weight + SSK_LEAST_MASS;
 
-		masses[(deal ? deal[cell] : cell) & (width - 1)] += mass;
+		masses[(bucket_map ? bucket_map[hash] : hash) & (width - 1)] += mass;
 		total += mass;
 	}
 	return total;

@@ -2,7 +2,7 @@
  * Signatures: short vectors whose product is never below that of the feature
  * vectors they stand for.
  *
- * Deal the features into buckets and keep each bucket's Euclidean norm. Within
+ * Put the features into buckets and keep each bucket's Euclidean norm. Within
  * one bucket, Cauchy-Schwarz gives <a, b> <= |a| |b|; the sum over the buckets
  * is the product of the two signatures. A norm is kept as a level from 0 to
  * 127, rounded up, times one step for the whole signature. So
@@ -13,7 +13,7 @@
  * double, and of the similarity. A bucket with any feature has a level over 0.
  *
  * A signature's width is its number of buckets, a multiple of SSK_WIDTH_UNIT.
- * Except in folding, every vector path gives the same levels and steps.
+ * Except in narrowing, every vector path gives the same levels and steps.
  */
 #ifndef SSK_SIGNATURE_H
 #define SSK_SIGNATURE_H
@@ -29,13 +29,13 @@
 #define SSK_LEAST_MASS 1e-30
 
 /*
- * A feature's cell, the same in every release. Its bucket is the cell modulo a
- * width that is a power of two, unless a deal maps cells to better places.
+ * A feature's hash, the same in every release. Its bucket is the hash modulo a
+ * width that is a power of two, unless a bucket map maps hashes to better places.
  */
-#define SSK_CELLS SSK_MAX_WIDTH
+#define SSK_HASHES SSK_MAX_WIDTH
 
 SSK_INLINE uint32_t
-SskCellOf(SskKey key)
+SskHashOf(SskKey key)
 {
 	return (uint32_t) (SskKeyMix(key) >> 48);
 }
@@ -54,11 +54,11 @@ SskBoundingWeight(const SskFeatures *features, int32_t id)
 
 /*
  * Adds the squares of factor times the features' weights to their buckets'
- * masses, which start at zero. The width is a power of two. The deal has
- * SSK_CELLS entries, or is NULL. Returns the mass added.
+ * masses, which start at zero. The width is a power of two. The bucket map has
+ * SSK_HASHES entries, or is NULL. Returns the mass added.
  */
 extern double SskSignatureAdd(double *masses, int width, const SskFeatures *features, double factor,
-							  const uint16_t *deal);
+							  const uint16_t *bucket_map);
 
 /* The same for the single feature of a text too short for any other. */
 extern void SskSignatureAddWhole(double *masses, int width, SskText text);
@@ -71,9 +71,9 @@ SSK_DECLARE_VARIANTS(float, SskSignatureRound, (const double *masses, int width,
  * narrower one, of any multiple of 16, and returns its step. If that is a power
  * of two, bucket i goes to i modulo it. The scratch has room for its floats.
  */
-SSK_DECLARE_VARIANTS(float, SskSignatureFold,
-					 (const uint8_t *levels, float step, int width, uint8_t *folded,
-					  int folded_width, float *scratch));
+SSK_DECLARE_VARIANTS(float, SskSignatureNarrow,
+					 (const uint8_t *levels, float step, int width, uint8_t *narrow,
+					  int narrow_width, float *scratch));
 
 /* The product of two signatures' levels. */
 SSK_DECLARE_VARIANTS(int32_t, SskSignatureProduct, (const uint8_t *a, const uint8_t *b, int width));

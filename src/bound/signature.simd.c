@@ -52,17 +52,17 @@ SSK_VARIANT(SskSignatureRound)(const double *masses, int width, uint8_t *restric
 }
 
 float
-SSK_VARIANT(SskSignatureFold)(const uint8_t *levels, float step, int width,
-							  uint8_t *restrict folded, int folded_width, float *restrict scratch)
+SSK_VARIANT(SskSignatureNarrow)(const uint8_t *levels, float step, int width,
+								uint8_t *restrict narrow, int narrow_width, float *restrict scratch)
 {
-	int half = 1 << (31 - __builtin_clz((unsigned) folded_width - 1));
+	int half = 1 << (31 - __builtin_clz((unsigned) narrow_width - 1));
 	SskSums heaviest = {0};
 	float gain;
 
 	/* As for the next power of two, but what lies beyond the new width goes on its lower half. */
-	for (int i = 0; i < folded_width; i += SSK_SUM_LANES)
+	for (int i = 0; i < narrow_width; i += SSK_SUM_LANES)
 	{
-		int stride = i < half && i + half >= folded_width ? half : 2 * half;
+		int stride = i < half && i + half >= narrow_width ? half : 2 * half;
 		SskSums masses = {0};
 
 		for (int from = i; from < width; from += stride)
@@ -77,11 +77,11 @@ SSK_VARIANT(SskSignatureFold)(const uint8_t *levels, float step, int width,
 
 	/* Masses are whole numbers, so the small terms keep 0 at 0 and round any other up. */
 	gain = Gain(Bits((float) SskGreatestLane(heaviest))) / (ROOT_MARGIN * ROOT_MARGIN);
-	for (int i = 0; i < folded_width; i += SSK_SUM_LANES)
+	for (int i = 0; i < narrow_width; i += SSK_SUM_LANES)
 	{
 		SskFloats roots = SskRoughRoots(*(SskFloats *) (scratch + i) + 1e-20F);
 
-		SskGatherLevels(folded + i, __builtin_convertvector(
+		SskGatherLevels(narrow + i, __builtin_convertvector(
 										roots * (gain * ROOT_MARGIN) + (1 - 1e-6F), SskSums));
 	}
 	return step * STEP_MARGIN / gain;

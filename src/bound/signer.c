@@ -14,12 +14,12 @@
 #define BYTES_PER_FEATURE 48
 
 /* Near 0, an angle moves by the square root of its cosine's rounding. */
-#define SLACK_MARGIN 1e-4
+#define ANGLE_MARGIN 1e-4
 
-/* Raising a reach is always safe, and keeps the product of two from underflowing. */
-#define LEAST_REACH 1e-140
+/* Raising a norm is always safe, and keeps the product of two from underflowing. */
+#define LEAST_NORM 1e-140
 
-typedef struct FilterPart
+typedef struct SignerPart
 {
 	int index; /* in the kernel */
 	SskPart part;
@@ -33,9 +33,9 @@ typedef struct FilterPart
 	double self;
 	double square; /* of the vector's length, if only the head is listed; else 0 */
 	double factor;
-} FilterPart;
+} SignerPart;
 
-struct SskFilter
+struct SskSigner
 {
 	SskPrepared *prepared;
 	bool decays; /* lambda^n is factored out */
@@ -48,11 +48,11 @@ struct SskFilter
 	bool opaque; /* it has no signature */
 
 	int part_count;
-	FilterPart parts[];
+	SignerPart parts[];
 };
 
 bool
-SskKernelHasFilter(const SskKernel *kernel)
+SskKernelHasSignatures(const SskKernel *kernel)
 {
 	SskPart longest = SskKernelPart(kernel, SskKernelPartCount(kernel) - 1);
 
@@ -88,19 +88,19 @@ HeadOf(const SskPart *part)
 	return SskKernelPart(&span, 0);
 }
 
-SskFilter *
-SskFilterCreate(const SskKernel *kernel, SskView view)
+SskSigner *
+SskSignerCreate(const SskKernel *kernel, SskView view)
 {
 	int count = kernel->kind == SSK_KIND_AUTO ? 1 : SskKernelPartCount(kernel);
-	SskFilter *filter = SskAllocZero(sizeof(SskFilter) + sizeof(FilterPart) * count);
+	SskSigner *signer = SskAllocZero(sizeof(SskSigner) + sizeof(SignerPart) * count);
 
-	filter->prepared = SskPreparedCreate(kernel);
-	filter->decays = kernel->kind == SSK_KIND_SSK || kernel->kind == SSK_KIND_LP ||
+	signer->prepared = SskPreparedCreate(kernel);
+	signer->decays = kernel->kind == SSK_KIND_SSK || kernel->kind == SSK_KIND_LP ||
 					 kernel->kind == SSK_KIND_SPAN;
-	filter->part_count = count;
+	signer->part_count = count;
 	for (int i = 0; i < count; i++)
 	{
-		FilterPart *own = &filter->parts[i];
+		SignerPart *own = &signer->parts[i];
 
 		own->index = view == SSK_VIEW_LONG ? SSK_AUTO_NGRAM : i;
 		own->part = SskKernelPart(kernel, own->index);
@@ -115,26 +115,26 @@ SskFilterCreate(const SskKernel *kernel, SskView view)
 			own->vector = SskPreparedCreate(&span);
 		}
 	}
-	return filter;
+	return signer;
 }
 
 void
-SskFilterFree(SskFilter *filter)
+SskSignerFree(SskSigner *signer)
 {
-	for (int i = 0; i < filter->part_count; i++)
+	for (int i = 0; i < signer->part_count; i++)
 	{
-		SskFeaturesFree(&filter->parts[i].features);
-		if (filter->parts[i].vector)
-			SskPreparedFree(filter->parts[i].vector);
+		SskFeaturesFree(&signer->parts[i].features);
+		if (signer->parts[i].vector)
+			SskPreparedFree(signer->parts[i].vector);
 	}
-	SskPreparedFree(filter->prepared);
-	SskFree(filter->masses);
-	SskFree(filter->occurrences);
-	SskFree(filter);
+	SskPreparedFree(signer->prepared);
+	SskFree(signer->masses);
+	SskFree(signer->occurrences);
+	SskFree(signer);
 }
 
 static bool
-CanList(const SskFilter *filter, const SskPart *part, SskText text)
+CanList(const SskSigner *signer, const SskPart *part, SskText text)
 {
 	double features;
 
@@ -145,25 +145,25 @@ CanList(const SskFilter *filter, const SskPart *part, SskText text)
 	features = SskFeatureBound(part, text);
 	if (part->form == SSK_FORM_FULL && features > (double) FEATURES_PER_CHARACTER * text.length)
 		return false;
-	return features * BYTES_PER_FEATURE * filter->part_count <= (double) SskMemoryAvailable();
+	return features * BYTES_PER_FEATURE * signer->part_count <= (double) SskMemoryAvailable();
 }
 
 static void
-ReadPart(SskFilter *filter, FilterPart *own, SskText text, bool must_list)
+ReadPart(SskSigner *signer, SignerPart *own, SskText text, bool must_list)
 {
 	own->square = 0;
 	own->listed = must_list || !SskFewOccurrences(&own->part, text.length);
 	if (!own->listed)
-		own->self = SskPreparedSelf(filter->prepared, own->index).fraction;
-	else if (CanList(filter, &own->part, text))
+		own->self = SskPreparedSelf(signer->prepared, own->index).fraction;
+	else if (CanList(signer, &own->part, text))
 	{
 		SskFeaturesExtract(&own->features, &own->part, text);
 		own->self = own->features.self;
 	}
-	else if (own->has_head && CanList(filter, &own->head, text))
+	else if (own->has_head && CanList(signer, &own->head, text))
 	{
 		SskFeaturesExtract(&own->features, &own->head, text);
-		own->square = own->self = SskPreparedSelf(filter->prepared, own->index).fraction;
+		own->square = own->self = SskPreparedSelf(signer->prepared, own->index).fraction;
 		if (own->vector)
 		{
 			SskPrepare(own->vector, text);
@@ -171,50 +171,50 @@ ReadPart(SskFilter *filter, FilterPart *own, SskText text, bool must_list)
 		}
 	}
 	else
-		filter->opaque = true;
+		signer->opaque = true;
 }
 
 static void
-Read(SskFilter *filter, SskText text, bool must_list)
+Read(SskSigner *signer, SskText text, bool must_list)
 {
-	const SskKernel *kernel = &filter->prepared->kernel;
-	double decay = filter->decays ? kernel->lambda : 1;
+	const SskKernel *kernel = &signer->prepared->kernel;
+	double decay = signer->decays ? kernel->lambda : 1;
 	double weight = 1;
 	double total = 0;
 
-	SskPrepare(filter->prepared, text);
-	filter->opaque = false;
-	for (int i = 0; i < filter->part_count; i++)
+	SskPrepare(signer->prepared, text);
+	signer->opaque = false;
+	for (int i = 0; i < signer->part_count; i++)
 	{
-		FilterPart *own = &filter->parts[i];
+		SignerPart *own = &signer->parts[i];
 
-		ReadPart(filter, own, text, must_list);
-		if (filter->opaque)
+		ReadPart(signer, own, text, must_list);
+		if (signer->opaque)
 			return;
 		own->factor = own->self == 0 ? 0 : kernel->normalized ? 1 / sqrt(own->self) : weight;
 		total += own->factor * own->factor * own->self;
 		weight *= decay;
 	}
-	for (int i = 0; i < filter->part_count && total > 0; i++)
-		filter->parts[i].factor /= sqrt(total);
-	filter->unit = kernel->normalized ? 1 : sqrt(total) * pow(decay, filter->parts[0].part.n);
+	for (int i = 0; i < signer->part_count && total > 0; i++)
+		signer->parts[i].factor /= sqrt(total);
+	signer->unit = kernel->normalized ? 1 : sqrt(total) * pow(decay, signer->parts[0].part.n);
 }
 
 void
-SskFilterRead(SskFilter *filter, SskText text)
+SskSignerRead(SskSigner *signer, SskText text)
 {
-	Read(filter, text, true);
+	Read(signer, text, true);
 }
 
 double
-SskFilterSpread(const SskFilter *filter)
+SskSignerSpread(const SskSigner *signer)
 {
 	double sum = 0;
 	double squares = 0;
 
-	for (int i = 0; i < filter->part_count && !filter->opaque; i++)
+	for (int i = 0; i < signer->part_count && !signer->opaque; i++)
 	{
-		const FilterPart *own = &filter->parts[i];
+		const SignerPart *own = &signer->parts[i];
 
 		for (int32_t id = 0; id < own->features.vocabulary.count; id++)
 		{
@@ -229,74 +229,75 @@ SskFilterSpread(const SskFilter *filter)
 
 /* No weight is negative, so the head's product with the whole vector is at least its own square. */
 double
-SskFilterSlack(const SskFilter *filter)
+SskSignerAngleError(const SskSigner *signer)
 {
 	double listed = 0;
 	double whole = 0;
 	bool truncated = false;
 
-	if (filter->opaque)
+	if (signer->opaque)
 		return M_PI_2;
-	for (int i = 0; i < filter->part_count; i++)
+	for (int i = 0; i < signer->part_count; i++)
 	{
-		const FilterPart *own = &filter->parts[i];
+		const SignerPart *own = &signer->parts[i];
 		double square = own->factor * own->factor;
 
 		listed += square * (own->square > 0 ? own->features.self : own->self);
 		whole += square * (own->square > 0 ? own->square : own->self);
 		truncated |= own->square > 0;
 	}
-	return truncated ? acos(sqrt(SSK_MIN(listed / whole, 1))) + SLACK_MARGIN : 0;
+	return truncated ? acos(sqrt(SSK_MIN(listed / whole, 1))) + ANGLE_MARGIN : 0;
 }
 
 void
-SskFilterSample(const SskFilter *filter, SskDealSample *sample)
+SskSignerSample(const SskSigner *signer, SskBucketSample *sample)
 {
-	for (int i = 0; i < filter->part_count && !filter->opaque; i++)
-		SskDealSampleAdd(sample, &filter->parts[i].features, filter->parts[i].factor);
-	SskDealSampleEndRow(sample);
+	for (int i = 0; i < signer->part_count && !signer->opaque; i++)
+		SskBucketSampleAdd(sample, &signer->parts[i].features, signer->parts[i].factor);
+	SskBucketSampleEndRow(sample);
 }
 
 void
-SskFilterExpectMany(SskFilter *filter)
+SskSignerExpectMany(SskSigner *signer)
 {
-	if (filter->occurrences == NULL)
-		filter->occurrences = SSK_NEW_ZERO(SskOccurrences, 1);
+	if (signer->occurrences == NULL)
+		signer->occurrences = SSK_NEW_ZERO(SskOccurrences, 1);
 }
 
 float
-SskFilterSign(SskFilter *filter, SskText text, const uint16_t *deal, int width, uint8_t *levels,
-			  SskExtent *extent)
+SskSignerSign(SskSigner *signer, SskText text, const uint16_t *bucket_map, int width,
+			  uint8_t *levels, SskMagnitude *magnitude)
 {
 	double listed = 0;
 	double whole = 0;
 
-	Read(filter, text, filter->occurrences == NULL);
-	if (width > filter->mass_capacity)
+	Read(signer, text, signer->occurrences == NULL);
+	if (width > signer->mass_capacity)
 	{
-		SSK_RESIZE(filter->masses, width);
-		filter->mass_capacity = width;
+		SSK_RESIZE(signer->masses, width);
+		signer->mass_capacity = width;
 	}
-	memset(filter->masses, 0, sizeof(double) * width);
-	for (int i = 0; i < filter->part_count && !filter->opaque; i++)
+	memset(signer->masses, 0, sizeof(double) * width);
+	for (int i = 0; i < signer->part_count && !signer->opaque; i++)
 	{
-		const FilterPart *own = &filter->parts[i];
+		const SignerPart *own = &signer->parts[i];
 		double mass =
 			own->listed
-				? SskSignatureAdd(filter->masses, width, &own->features, own->factor, deal)
-				: SSK_DISPATCH(SskSignatureAddOccurrences)(filter->masses, width, &own->part, text,
-														   own->factor, deal, filter->occurrences);
+				? SskSignatureAdd(signer->masses, width, &own->features, own->factor, bucket_map)
+				: SSK_DISPATCH(SskSignatureAddOccurrences)(signer->masses, width, &own->part, text,
+														   own->factor, bucket_map,
+														   signer->occurrences);
 
 		listed += mass;
 		whole += SSK_MAX(mass, own->factor * own->factor * own->square);
 	}
 	if (listed == 0)
 	{
-		SskSignatureAddWhole(filter->masses, width, text);
+		SskSignatureAddWhole(signer->masses, width, text);
 		listed = whole = 1;
 	}
 
-	extent->reach = filter->opaque ? 1 : SSK_MAX(filter->unit * sqrt(whole), LEAST_REACH);
-	extent->slack = SskFilterSlack(filter);
-	return SSK_DISPATCH(SskSignatureRound)(filter->masses, width, levels) / (float) sqrt(listed);
+	magnitude->norm = signer->opaque ? 1 : SSK_MAX(signer->unit * sqrt(whole), LEAST_NORM);
+	magnitude->angle_error = SskSignerAngleError(signer);
+	return SSK_DISPATCH(SskSignatureRound)(signer->masses, width, levels) / (float) sqrt(listed);
 }

@@ -3,12 +3,12 @@
  *
  * Each text has a vector such that no similarity is above the product of two of
  * them: its features' weights, or under lp those of span with the same gap.
- * That vector's length is the text's reach. The signature stands for a vector
- * of length 1, which is at most `slack` radians from it. There is slack only
+ * That vector's length is the text's norm. The signature stands for a vector
+ * of length 1, which is at most `angle error` radians from it. There is angle error only
  * where the features are too many to list, so that those with short gaps stand
  * in for all. By the triangle inequality of angles,
  *
- *		similarity <= reach * reach' * cos(max(0, acos(bound) - slack - slack'))
+ *		similarity <= norm * norm' * cos(max(0, acos(bound) - angle error - angle error'))
  *
  * where the bound is the product of the signatures.
  */
@@ -31,46 +31,46 @@ typedef enum SskView
 
 #define SSK_VIEWS 2
 
-typedef struct SskExtent
+typedef struct SskMagnitude
 {
-	double reach;
-	double slack;
-} SskExtent;
+	double norm;
+	double angle_error;
+} SskMagnitude;
 
-typedef struct SskFilter SskFilter;
+typedef struct SskSigner SskSigner;
 
 /* False if signatures could say nothing, so that every pair must be tested. */
-extern bool SskKernelHasFilter(const SskKernel *kernel);
+extern bool SskKernelHasSignatures(const SskKernel *kernel);
 
 /* A kernel with idf must be fitted. */
-extern SskFilter *SskFilterCreate(const SskKernel *kernel, SskView view);
-extern void SskFilterFree(SskFilter *filter);
+extern SskSigner *SskSignerCreate(const SskKernel *kernel, SskView view);
+extern void SskSignerFree(SskSigner *signer);
 
 /* Turns to a text, for the three functions below. */
-extern void SskFilterRead(SskFilter *filter, SskText text);
+extern void SskSignerRead(SskSigner *signer, SskText text);
 
 /* How many features of equal weight would be as spread out as the text's. */
-extern double SskFilterSpread(const SskFilter *filter);
-extern double SskFilterSlack(const SskFilter *filter);
-extern void SskFilterSample(const SskFilter *filter, SskDealSample *sample);
+extern double SskSignerSpread(const SskSigner *signer);
+extern double SskSignerAngleError(const SskSigner *signer);
+extern void SskSignerSample(const SskSigner *signer, SskBucketSample *sample);
 
 /* Takes more memory, to sign many texts sooner. */
-extern void SskFilterExpectMany(SskFilter *filter);
+extern void SskSignerExpectMany(SskSigner *signer);
 
 /* Returns the step. */
-extern float SskFilterSign(SskFilter *filter, SskText text, const uint16_t *deal, int width,
-						   uint8_t *levels, SskExtent *extent);
+extern float SskSignerSign(SskSigner *signer, SskText text, const uint16_t *bucket_map, int width,
+						   uint8_t *levels, SskMagnitude *magnitude);
 
 /* The least product of their signatures that two texts of that similarity can have. */
 SSK_INLINE double
-SskLeastBound(double similarity, SskExtent a, SskExtent b)
+SskLeastBound(double similarity, SskMagnitude a, SskMagnitude b)
 {
-	double cosine = similarity / (a.reach * b.reach);
+	double cosine = similarity / (a.norm * b.norm);
 	double angle;
 
-	if (a.slack + b.slack == 0)
+	if (a.angle_error + b.angle_error == 0)
 		return SSK_MAX(cosine, 1e-30);
-	angle = acos(SSK_MIN(cosine, 1)) + a.slack + b.slack;
+	angle = acos(SSK_MIN(cosine, 1)) + a.angle_error + b.angle_error;
 	return angle < M_PI_2 ? cos(angle) : 0;
 }
 

@@ -9,24 +9,24 @@
 #define LEAST_MASS 1e-30
 
 /* Four pieces fill a page. */
-#define PIECE_GRAMS ((int) (SSK_PAGE_CAPACITY / 4 - sizeof(SskEntry)) - SSK_GRAM)
+#define PIECE_NGRAMS ((int) (SSK_PAGE_CAPACITY / 4 - sizeof(SskEntry)) - SSK_LONG_N)
 
 /*
  * Buckets for each character, before rounding up to a power of two. Beside a
- * transcript, a signature is only a first sieve: it passes 1% at 0.8.
+ * byte text, a signature is only a first test: it passes 1% at 0.8.
  */
-#define BUCKETS_BESIDE_TRANSCRIPT 2.8
-#define DEALT_BUCKETS_BESIDE_TRANSCRIPT 1.4
+#define BUCKETS_BESIDE_BYTE_TEXT 2.8
+#define MAPPED_BUCKETS_BESIDE_BYTE_TEXT 1.4
 #define BUCKETS_ALONE 6
 
-/* A shorter transcript is as quick to read as a signature. */
+/* A shorter byte text is as quick to read as a signature. */
 #define SHORTEST_SIGNED 20
 
 StaticAssertDecl(offsetof(SskSummary, signature) == offsetof(SskSummary, entry) + sizeof(SskEntry),
 				 "a signature follows its entry");
 
 static bool
-HasTranscripts(const SskKernel *kernel)
+HasByteTexts(const SskKernel *kernel)
 {
 	return kernel->kind == SSK_KIND_AUTO ||
 		   (kernel->kind == SSK_KIND_SPAN && kernel->n_min == 3 && kernel->n_max == 3 &&
@@ -44,7 +44,7 @@ SskSummaryCreate(Relation index, const SskKernel *kernel, MemoryContext parent)
 	summary->context = context;
 	summary->index = index;
 	summary->prepared = SskPreparedCreate(kernel);
-	summary->transcripts = HasTranscripts(kernel);
+	summary->byte_texts = HasByteTexts(kernel);
 	MemoryContextSwitchTo(caller);
 	return summary;
 }
@@ -76,20 +76,20 @@ Factor(SskPrepared *prepared, int part)
 }
 
 static void
-Transcribe(SskSummary *summary, SskText cleaned)
+MakeByteText(SskSummary *summary, SskText cleaned)
 {
-	uint8 *transcript;
+	uint8 *byte_text;
 
-	if (cleaned.length >= summary->transcript_capacity)
+	if (cleaned.length >= summary->byte_text_capacity)
 	{
-		SSK_RESIZE(summary->transcript, cleaned.length + 256);
-		summary->transcript_capacity = cleaned.length + 256;
+		SSK_RESIZE(summary->byte_text, cleaned.length + 256);
+		summary->byte_text_capacity = cleaned.length + 256;
 	}
-	transcript = summary->transcript;
+	byte_text = summary->byte_text;
 
 	/* ASCII stays as it is, and the letters of any one alphabet stay distinct. */
 	for (int32 i = 0; i < cleaned.length; i++)
-		transcript[i] =
+		byte_text[i] =
 			cleaned.chars[i] < 0x80 ? cleaned.chars[i] : 0x80 | (cleaned.chars[i] & 0x7F);
 }
 
@@ -100,7 +100,7 @@ SskSummaryLoad(SskSummary *summary, Datum value)
 	SskText cleaned = SskTextFromDatum(value, prepared->kernel.clean, &summary->buffer);
 
 	SskPrepare(prepared, cleaned);
-	Transcribe(summary, cleaned);
+	MakeByteText(summary, cleaned);
 	if (prepared->is_long)
 		summary->kind = SSK_ENTRY_LONG;
 	else
@@ -110,7 +110,7 @@ SskSummaryLoad(SskSummary *summary, Datum value)
 /*
  * Gapped features come in families that differ in the last character. With each
  * family in one bucket, a signature is sparser and bounds as well as one that is
- * half as wide again. A learnt deal does better still.
+ * half as wide again. A learnt bucket map does better still.
  */
 static void
 AddByStem(double *masses, int width, const SskFeatures *features, double factor)
@@ -122,7 +122,7 @@ AddByStem(double *masses, int width, const SskFeatures *features, double factor)
 		double weight = features->weights[id] * factor;
 
 		stem.length--;
-		masses[SskCellOf(SskKeyOf(stem)) & (width - 1)] += weight * weight + LEAST_MASS;
+		masses[SskHashOf(SskKeyOf(stem)) & (width - 1)] += weight * weight + LEAST_MASS;
 		if ((id & 0xFFFF) == 0xFFFF)
 			SskCheckInterrupts();
 	}
@@ -132,7 +132,7 @@ void
 SskSummaryWeigh(SskSummary *summary, int width)
 {
 	SskPrepared *prepared = summary->prepared;
-	const uint16 *deal = SskIndexGetDeal(summary->index);
+	const uint16 *bucket_map = SskIndexGetBucketMap(summary->index);
 
 	memset(summary->masses, 0, width * sizeof(double));
 	for (int i = 0; i < SignedParts(prepared); i++)
@@ -141,10 +141,10 @@ SskSummaryWeigh(SskSummary *summary, int width)
 		const SskFeatures *features = SskPreparedFeatures(prepared, i);
 		double factor = Factor(prepared, i);
 
-		if (deal == NULL && part->form == SSK_FORM_GAPPED && part->gap > 0 && part->n >= 3)
+		if (bucket_map == NULL && part->form == SSK_FORM_GAPPED && part->gap > 0 && part->n >= 3)
 			AddByStem(summary->masses, width, features, factor);
 		else
-			SskSignatureAdd(summary->masses, width, features, factor, deal);
+			SskSignatureAdd(summary->masses, width, features, factor, bucket_map);
 	}
 }
 
@@ -163,21 +163,21 @@ SskSummaryHash(const SskSummary *summary)
 }
 
 static bool
-IsTranscribed(const SskSummary *summary)
+HasByteText(const SskSummary *summary)
 {
-	return summary->transcripts && summary->prepared->text.length <= SSK_LONGEST_TRANSCRIBED;
+	return summary->byte_texts && summary->prepared->text.length <= SSK_LONGEST_BYTE_TEXT;
 }
 
 static int
-ChooseWidth(SskSummary *summary, bool has_deal)
+ChooseWidth(SskSummary *summary, bool has_bucket_map)
 {
 	SskPrepared *prepared = summary->prepared;
 	int32 length = prepared->text.length;
 	double wanted =
-		length * (has_deal ? DEALT_BUCKETS_BESIDE_TRANSCRIPT : BUCKETS_BESIDE_TRANSCRIPT);
+		length * (has_bucket_map ? MAPPED_BUCKETS_BESIDE_BYTE_TEXT : BUCKETS_BESIDE_BYTE_TEXT);
 	int width = SSK_LEAST_INDEX_WIDTH;
 
-	if (!IsTranscribed(summary))
+	if (!HasByteText(summary))
 	{
 		double features = 0;
 
@@ -194,7 +194,7 @@ ChooseWidth(SskSummary *summary, bool has_deal)
 }
 
 int
-SskSummarySample(SskSummary *summary, Datum value, SskDealSample *sample)
+SskSummarySample(SskSummary *summary, Datum value, SskBucketSample *sample)
 {
 	MemoryContext caller = MemoryContextSwitchTo(summary->context);
 	SskPrepared *prepared = summary->prepared;
@@ -205,8 +205,8 @@ SskSummarySample(SskSummary *summary, Datum value, SskDealSample *sample)
 	if (width > 0)
 	{
 		for (int part = 0; part < SignedParts(prepared); part++)
-			SskDealSampleAdd(sample, SskPreparedFeatures(prepared, part), Factor(prepared, part));
-		SskDealSampleEndRow(sample);
+			SskBucketSampleAdd(sample, SskPreparedFeatures(prepared, part), Factor(prepared, part));
+		SskBucketSampleEndRow(sample);
 	}
 	MemoryContextSwitchTo(caller);
 	return width;
@@ -229,7 +229,7 @@ Sign(SskSummary *summary, int width)
 	for (int i = 0; i < width / 2; i++)
 		summary->signature[i] = StoredLevel(levels[i]) | StoredLevel(levels[width / 2 + i]) << 4;
 	summary->entry.step = step * SSK_TOP_LEVEL / SSK_TOP_STORED_LEVEL;
-	summary->entry.signature_blocks = width / SSK_LEAST_INDEX_WIDTH;
+	summary->entry.signature_units = width / SSK_LEAST_INDEX_WIDTH;
 }
 
 /* The greatest character, or SSK_CODE_POINTS if any is not SskCleaningIsSettled. */
@@ -259,18 +259,18 @@ Describe(SskSummary *summary)
 	else if (summary->kind == SSK_ENTRY_LONG)
 	{
 		entry->scale = SskSummaryScale(summary);
-		entry->pieces = (cleaned.length - SSK_GRAM) / PIECE_GRAMS + 1;
+		entry->pieces = (cleaned.length - SSK_LONG_N) / PIECE_NGRAMS + 1;
 	}
 	else
 	{
 		int width;
 
-		if (IsTranscribed(summary))
+		if (HasByteText(summary))
 		{
 			entry->scale = SskSummaryScale(summary);
-			entry->transcript_size = cleaned.length;
+			entry->byte_text_size = cleaned.length;
 		}
-		width = ChooseWidth(summary, SskIndexGetMeta(summary->index).has_deal);
+		width = ChooseWidth(summary, SskIndexGetMeta(summary->index).has_bucket_map);
 		if (width > 0)
 			Sign(summary, width);
 	}
@@ -309,16 +309,16 @@ SskSummaryPiece(SskSummary *summary, int piece)
 {
 	SskEntry *entry = &summary->entry;
 	SskItem item = {.entry = entry,
-					.transcript = summary->transcript ? summary->transcript : summary->signature};
+					.byte_text = summary->byte_text ? summary->byte_text : summary->signature};
 
 	/* The pieces share the n-grams out evenly, and so overlap a little. */
 	if (entry->kind == SSK_ENTRY_LONG)
 	{
-		int64 grams = summary->prepared->text.length - SSK_GRAM + 1;
-		int64 first = grams * piece / entry->pieces;
+		int64 ngrams = summary->prepared->text.length - SSK_LONG_N + 1;
+		int64 first = ngrams * piece / entry->pieces;
 
-		item.transcript += first;
-		entry->transcript_size = grams * (piece + 1) / entry->pieces - first + SSK_GRAM - 1;
+		item.byte_text += first;
+		entry->byte_text_size = ngrams * (piece + 1) / entry->pieces - first + SSK_LONG_N - 1;
 	}
 	return item;
 }

@@ -5,10 +5,10 @@
  * holds bucket i in its low half and bucket i + w/2 in its high half. It rules
  * out most rows at a high threshold, at the speed of memory.
  *
- * A transcript is the cleaned text with each character cut down to one byte. Taking
+ * A byte text is the cleaned text with each character cut down to one byte. Taking
  * different characters for equal can only raise a kernel's raw value, so it
  * gives a bound too, and one tight enough to rank distant neighbours. Only auto
- * and the default span have transcripts.
+ * and the default span have byte texts.
  */
 #ifndef SSK_SUMMARY_H
 #define SSK_SUMMARY_H
@@ -17,29 +17,29 @@
 #include "kernel/similarity.h"
 #include "bound/bucket_map.h"
 
-#define SSK_LEAST_INDEX_WIDTH (2 * SSK_SIGNATURE_BLOCK)
+#define SSK_LEAST_INDEX_WIDTH (2 * SSK_SIGNATURE_UNIT)
 #define SSK_MOST_INDEX_WIDTH (BLCKSZ / 2)
 #define SSK_TOP_STORED_LEVEL 15
 
-/* Under span, a longer row has no transcript, and a longer query does not use them. */
-#define SSK_LONGEST_TRANSCRIBED (BLCKSZ / 8)
+/* Under span, a longer row has no byte text, and a longer query does not use them. */
+#define SSK_LONGEST_BYTE_TEXT (BLCKSZ / 8)
 
 /* The n of auto's n-grams. */
-#define SSK_GRAM 10
+#define SSK_LONG_N 10
 
 /* Holds one text at a time. */
 typedef struct SskSummary
 {
 	MemoryContext context;
-	Relation index; /* for its deal */
+	Relation index; /* for its bucket map */
 	SskPrepared *prepared;
 	SskTextBuffer buffer;
-	bool transcripts; /* the kernel has them */
+	bool byte_texts; /* the kernel has them */
 
 	/* From SskSummaryLoad. */
 	SskEntryKind kind;
-	uint8 *transcript;
-	int32 transcript_capacity;
+	uint8 *byte_text;
+	int32 byte_text_capacity;
 
 	/* From SskSummarize. */
 	bool needs_unicode; /* older Unicode tables might clean the text differently */
@@ -52,7 +52,7 @@ typedef struct SskSummary
 /* Lasts as long as the parent context. */
 extern SskSummary *SskSummaryCreate(Relation index, const SskKernel *kernel, MemoryContext parent);
 
-/* Cleans a text, and sets kind (text, long or bare) and transcript. Call it in summary->context. */
+/* Cleans a text, and sets kind (text, long or bare) and byte text. Call it in summary->context. */
 extern void SskSummaryLoad(SskSummary *summary, Datum value);
 
 /* These describe the loaded text. The first sets that many masses, and not for a long text. */
@@ -61,7 +61,7 @@ extern float SskSummaryScale(SskSummary *summary);
 extern uint32 SskSummaryHash(const SskSummary *summary);
 
 /* Adds a text to a sample, if it will have a signature, and returns that one's width or 0. */
-extern int SskSummarySample(SskSummary *summary, Datum value, SskDealSample *sample);
+extern int SskSummarySample(SskSummary *summary, Datum value, SskBucketSample *sample);
 
 /* Summarizes a row, and returns its number of pieces. An item lasts until the next call of either.
  */

@@ -8,7 +8,7 @@
 
 /* Short features of a text with few different characters index a table, without hashing. */
 #define MAX_CODES 128
-#define CELL_BITS (7 * SSK_ALWAYS_PACKED_LENGTH)
+#define CODE_BITS (7 * SSK_ALWAYS_PACKED_LENGTH)
 
 /* A table is first sized for at most this many features, and grows from there. */
 #define USUAL_FEATURES 8192
@@ -24,7 +24,7 @@ typedef enum Lookup
 	BY_CODES
 } Lookup;
 
-typedef struct Collector
+typedef struct Accumulator
 {
 	Lookup lookup;
 	int bits; /* for each character of a key */
@@ -44,13 +44,13 @@ typedef struct Collector
 
 	SskKey keys[BATCH]; /* unless looked up by spelling */
 	int32_t ids[BATCH];
-} Collector;
+} Accumulator;
 
 /*
  * For each string of codes, first_stamp + its id. Every text gets a new range
  * of stamps, so the table seldom needs clearing.
  */
-static uint32_t stamps[1 << CELL_BITS];
+static uint32_t stamps[1 << CODE_BITS];
 static uint32_t next_stamp = 1;
 
 double
@@ -79,83 +79,84 @@ ZeroNew(double **array, size_t *capacity, size_t used, size_t needed)
 
 /* Gives the features added since the last call a weight of zero. */
 static void
-WeighNew(Collector *collector)
+WeighNew(Accumulator *accumulator)
 {
-	SskFeatures *features = collector->features;
-	size_t used = (size_t) collector->weighed * features->slots;
+	SskFeatures *features = accumulator->features;
+	size_t used = (size_t) accumulator->weighed * features->slots;
 	size_t needed = (size_t) features->vocabulary.count * features->slots;
 
 	ZeroNew(&features->weights, &features->weight_capacity, used, needed);
-	if (collector->compensated)
-		ZeroNew(&collector->errors, &collector->error_capacity, used, needed);
-	collector->weighed = features->vocabulary.count;
+	if (accumulator->compensated)
+		ZeroNew(&accumulator->errors, &accumulator->error_capacity, used, needed);
+	accumulator->weighed = features->vocabulary.count;
 }
 
 /* Until the text is done, the vocabulary holds strings of codes in place of keys. */
 static void
-AddCodes(Collector *collector)
+AddCodes(Accumulator *accumulator)
 {
-	SskVocabulary *vocabulary = &collector->features->vocabulary;
-	SskKey *keys = SskVocabularyAppend(vocabulary, collector->count) - vocabulary->count;
-	const uint32_t first_stamp = collector->first_stamp;
-	const int32_t count = collector->count;
+	SskVocabulary *vocabulary = &accumulator->features->vocabulary;
+	SskKey *keys = SskVocabularyAppend(vocabulary, accumulator->count) - vocabulary->count;
+	const uint32_t first_stamp = accumulator->first_stamp;
+	const int32_t count = accumulator->count;
 	uint32_t next = (uint32_t) vocabulary->count;
 
 	for (int32_t i = 0; i < count; i++)
 	{
-		SskKey cell = collector->keys[i];
-		uint32_t stamped = stamps[cell] - first_stamp;
+		SskKey code = accumulator->keys[i];
+		uint32_t stamped = stamps[code] - first_stamp;
 		uint32_t id = SSK_MIN(stamped, next);
 
-		stamps[cell] = first_stamp + id;
-		keys[next] = cell;
-		collector->ids[i] = (int32_t) id;
+		stamps[code] = first_stamp + id;
+		keys[next] = code;
+		accumulator->ids[i] = (int32_t) id;
 		next += stamped >= next;
 	}
 	vocabulary->count = (int32_t) next;
 }
 
 static void
-Flush(Collector *collector)
+Flush(Accumulator *accumulator)
 {
-	SskFeatures *features = collector->features;
+	SskFeatures *features = accumulator->features;
 	size_t slots = (size_t) features->slots;
-	double weight = collector->weight;
+	double weight = accumulator->weight;
 	double *weights;
 
-	if (collector->count == 0)
+	if (accumulator->count == 0)
 		return;
 	SskCheckInterrupts();
-	if (collector->lookup == BY_CODES)
-		AddCodes(collector);
-	else if (collector->lookup == BY_KEY)
-		SskVocabularyAddKeys(&features->vocabulary, collector->keys, collector->count,
-							 collector->ids);
-	WeighNew(collector);
-	weights = features->weights + collector->slot;
-	if (!collector->compensated)
-		for (int32_t i = 0; i < collector->count; i++)
-			weights[collector->ids[i] * slots] += weight;
+	if (accumulator->lookup == BY_CODES)
+		AddCodes(accumulator);
+	else if (accumulator->lookup == BY_KEY)
+		SskVocabularyAddKeys(&features->vocabulary, accumulator->keys, accumulator->count,
+							 accumulator->ids);
+	WeighNew(accumulator);
+	weights = features->weights + accumulator->slot;
+	if (!accumulator->compensated)
+		for (int32_t i = 0; i < accumulator->count; i++)
+			weights[accumulator->ids[i] * slots] += weight;
 	else
-		for (int32_t i = 0; i < collector->count; i++)
+		for (int32_t i = 0; i < accumulator->count; i++)
 		{
-			size_t at = collector->ids[i] * slots;
-			double *error = &collector->errors[at + collector->slot];
+			size_t at = accumulator->ids[i] * slots;
+			double *error = &accumulator->errors[at + accumulator->slot];
 			double addend = weight - *error;
 			double sum = weights[at] + addend;
 
 			*error = (sum - weights[at]) - addend;
 			weights[at] = sum;
 		}
-	collector->count = 0;
+	accumulator->count = 0;
 }
 
 static void
-PackKeys(Collector *collector, const SskChar *chars, int32_t count, const int32_t *offsets, int n)
+PackKeys(Accumulator *accumulator, const SskChar *chars, int32_t count, const int32_t *offsets,
+		 int n)
 {
-	SskKey *restrict keys = collector->keys + collector->count;
-	const SskKey tag = collector->tag;
-	const int bits = collector->bits;
+	SskKey *restrict keys = accumulator->keys + accumulator->count;
+	const SskKey tag = accumulator->tag;
+	const int bits = accumulator->bits;
 
 	if (n == 3)
 	{
@@ -197,23 +198,23 @@ SpellIds(SskVocabulary *vocabulary, int32_t *ids, const SskChar *chars, int32_t 
 
 /* Every occurrence whose characters stand at these offsets from its first. */
 static void
-CollectPattern(Collector *collector, SskText text, const int32_t *offsets, int n)
+CollectPattern(Accumulator *accumulator, SskText text, const int32_t *offsets, int n)
 {
 	int32_t starts = text.length - offsets[n - 1];
 
 	for (int32_t done = 0; done < starts;)
 	{
-		int32_t count = SSK_MIN(starts - done, BATCH - collector->count);
+		int32_t count = SSK_MIN(starts - done, BATCH - accumulator->count);
 
-		if (collector->lookup != BY_SPELLING)
-			PackKeys(collector, text.chars + done, count, offsets, n);
+		if (accumulator->lookup != BY_SPELLING)
+			PackKeys(accumulator, text.chars + done, count, offsets, n);
 		else
-			SpellIds(&collector->features->vocabulary, collector->ids + collector->count,
+			SpellIds(&accumulator->features->vocabulary, accumulator->ids + accumulator->count,
 					 text.chars + done, count, offsets, n);
 		done += count;
-		collector->count += count;
-		if (collector->count == BATCH)
-			Flush(collector);
+		accumulator->count += count;
+		if (accumulator->count == BATCH)
+			Flush(accumulator);
 	}
 }
 
@@ -233,22 +234,22 @@ NextPattern(int32_t *offsets, int n)
 }
 
 static void
-CollectPatterns(Collector *collector, const SskPart *part, SskText text)
+CollectPatterns(Accumulator *accumulator, const SskPart *part, SskText text)
 {
 	int32_t most_gap = SSK_MIN(part->gap, text.length - part->n);
 	int32_t offsets[SSK_MAX_N] = {0};
 
 	for (int32_t gap = 0; gap <= most_gap; gap++)
 	{
-		collector->slot = part->shared_gap ? gap : 0;
+		accumulator->slot = part->shared_gap ? gap : 0;
 		for (int k = 0; k < part->n; k++)
 			offsets[k] = k;
 		offsets[part->n - 1] += gap;
 		do
-			CollectPattern(collector, text, offsets, part->n);
+			CollectPattern(accumulator, text, offsets, part->n);
 		while (NextPattern(offsets, part->n));
-		Flush(collector);
-		collector->weight *= part->lambda;
+		Flush(accumulator);
+		accumulator->weight *= part->lambda;
 	}
 }
 
@@ -270,7 +271,7 @@ DecodeKeys(SskVocabulary *vocabulary, const SskChar *chars, int code_bits, int n
 
 /* Returns false, having done nothing, if the text has too many different characters. */
 static bool
-CollectByCodes(Collector *collector, const SskPart *part, SskText text)
+CollectByCodes(Accumulator *accumulator, const SskPart *part, SskText text)
 {
 	SskChar chars[MAX_CODES];
 	SskChar *codes = SSK_NEW(SskChar, text.length);
@@ -278,56 +279,57 @@ CollectByCodes(Collector *collector, const SskPart *part, SskText text)
 
 	if (size > 0)
 	{
-		if (next_stamp > UINT32_MAX - (2U << CELL_BITS))
+		if (next_stamp > UINT32_MAX - (2U << CODE_BITS))
 		{
 			memset(stamps, 0, sizeof(stamps));
 			next_stamp = 1;
 		}
-		collector->lookup = BY_CODES;
-		collector->bits = 32 - __builtin_clz((unsigned) (size - 1) | 1);
-		collector->first_stamp = next_stamp;
-		next_stamp += (uint32_t) SSK_MIN(part->patterns * text.length, 1 << CELL_BITS);
-		CollectPatterns(collector, part, (SskText){codes, text.length});
+		accumulator->lookup = BY_CODES;
+		accumulator->bits = 32 - __builtin_clz((unsigned) (size - 1) | 1);
+		accumulator->first_stamp = next_stamp;
+		next_stamp += (uint32_t) SSK_MIN(part->patterns * text.length, 1 << CODE_BITS);
+		CollectPatterns(accumulator, part, (SskText){codes, text.length});
 		if (part->n == 3)
-			DecodeKeys(&collector->features->vocabulary, chars, collector->bits, 3);
+			DecodeKeys(&accumulator->features->vocabulary, chars, accumulator->bits, 3);
 		else
-			DecodeKeys(&collector->features->vocabulary, chars, collector->bits, 2);
+			DecodeKeys(&accumulator->features->vocabulary, chars, accumulator->bits, 2);
 	}
 	SskFree(codes);
 	return size > 0;
 }
 
 static void
-CollectGapped(Collector *collector, const SskPart *part, SskText text)
+CollectGapped(Accumulator *accumulator, const SskPart *part, SskText text)
 {
 	double occurrences = SskOccurrenceBound(part, text.length);
 	SskChar all_bits = 0;
 
-	collector->compensated = part->lambda < 1 && occurrences > PLAIN_SUM_LIMIT;
+	accumulator->compensated = part->lambda < 1 && occurrences > PLAIN_SUM_LIMIT;
 	if (part->n > SSK_ALWAYS_PACKED_LENGTH)
 		for (int32_t i = 0; i < text.length; i++)
 			all_bits |= text.chars[i];
-	else if (part->gap > 0 && CollectByCodes(collector, part, text))
+	else if (part->gap > 0 && CollectByCodes(accumulator, part, text))
 		return;
 	if (SskKeyPacks(part->n, all_bits))
 	{
-		collector->lookup = BY_KEY;
-		collector->bits = SskKeyCharBits(part->n);
-		collector->tag = SskKeyTag(part->n);
+		accumulator->lookup = BY_KEY;
+		accumulator->bits = SskKeyCharBits(part->n);
+		accumulator->tag = SskKeyTag(part->n);
 	}
-	SskVocabularyReset(&collector->features->vocabulary,
+	SskVocabularyReset(&accumulator->features->vocabulary,
 					   (int32_t) SSK_MIN(occurrences, USUAL_FEATURES));
-	CollectPatterns(collector, part, text);
+	CollectPatterns(accumulator, part, text);
 }
 
 /* A text without letters, marks or digits is cut at white space instead. */
 static void
-CollectWords(Collector *collector, SskText text)
+CollectWords(Accumulator *accumulator, SskText text)
 {
 	bool has_words = false;
 	int32_t start = 0;
 
-	SskVocabularyReset(&collector->features->vocabulary, SSK_MIN(text.length / 4, USUAL_FEATURES));
+	SskVocabularyReset(&accumulator->features->vocabulary,
+					   SSK_MIN(text.length / 4, USUAL_FEATURES));
 	for (int32_t i = 0; i < text.length && !has_words; i++)
 		has_words = SskIsWordChar(text.chars[i]);
 	for (int32_t i = 0; i <= text.length; i++)
@@ -336,30 +338,31 @@ CollectWords(Collector *collector, SskText text)
 			(has_words ? SskIsWordChar(text.chars[i]) : !SskIsSpace(text.chars[i])))
 			continue;
 		if (i > start)
-			collector->ids[collector->count++] = SskVocabularyBorrow(
-				&collector->features->vocabulary, (SskText){text.chars + start, i - start});
-		if (collector->count == BATCH)
-			Flush(collector);
+			accumulator->ids[accumulator->count++] = SskVocabularyBorrow(
+				&accumulator->features->vocabulary, (SskText){text.chars + start, i - start});
+		if (accumulator->count == BATCH)
+			Flush(accumulator);
 		start = i + 1;
 	}
-	Flush(collector);
+	Flush(accumulator);
 }
 
 static void
 CollectWalked(SskText feature, double weight, void *argument)
 {
-	Collector *collector = argument;
-	int32_t id = SskVocabularyAdd(&collector->features->vocabulary, feature);
+	Accumulator *accumulator = argument;
+	int32_t id = SskVocabularyAdd(&accumulator->features->vocabulary, feature);
 
-	WeighNew(collector);
-	collector->features->weights[id] = weight;
+	WeighNew(accumulator);
+	accumulator->features->weights[id] = weight;
 }
 
 /* Adds the cube's non-zero cells for one middle and last character. */
 static void
-CollectCubeRow(Collector *collector, const SskAlphabet *alphabet, const double *cells, SskKey rest)
+CollectCubeRow(Accumulator *accumulator, const SskAlphabet *alphabet, const double *cells,
+			   SskKey rest)
 {
-	SskFeatures *features = collector->features;
+	SskFeatures *features = accumulator->features;
 	int32_t first_id = features->vocabulary.count;
 	SskKey *keys = SskVocabularyAppend(&features->vocabulary, alphabet->size);
 	double weights[SSK_CUBE_MAX_ALPHABET];
@@ -374,19 +377,19 @@ CollectCubeRow(Collector *collector, const SskAlphabet *alphabet, const double *
 	if (count == 0)
 		return;
 	features->vocabulary.count += count;
-	WeighNew(collector);
+	WeighNew(accumulator);
 	memcpy(features->weights + first_id, weights, (size_t) count * sizeof(double));
 }
 
 /* Every subsequence, whatever it skips. */
 static void
-CollectAll(Collector *collector, const SskPart *part, SskText text)
+CollectAll(Accumulator *accumulator, const SskPart *part, SskText text)
 {
 	SskAlphabet alphabet = SskAlphabetShared(text, text);
 	int bits = SskKeyCharBits(part->n);
 
 	if (alphabet.size > SSK_CUBE_MAX_ALPHABET)
-		SskWalkOwn(part, text, CollectWalked, collector);
+		SskWalkOwn(part, text, CollectWalked, accumulator);
 	else
 	{
 		SskCube cube = SskCubeCreate(part->n, part->lambda, alphabet.size);
@@ -397,7 +400,7 @@ CollectAll(Collector *collector, const SskPart *part, SskText text)
 			SskCheckInterrupts();
 			for (int32_t last = 0; last < (part->n == 3 ? alphabet.size : 1); last++)
 				CollectCubeRow(
-					collector, &alphabet, SskCubeRow(&cube, middle, last),
+					accumulator, &alphabet, SskCubeRow(&cube, middle, last),
 					(SskKey) alphabet.chars[middle] << bits |
 						(part->n == 3 ? (SskKey) alphabet.chars[last] << (2 * bits) : 0));
 		}
@@ -409,19 +412,19 @@ CollectAll(Collector *collector, const SskPart *part, SskText text)
 void
 SskCollectFeatures(SskFeatures *features, const SskPart *part, SskText text)
 {
-	Collector collector;
+	Accumulator accumulator;
 
-	memset(&collector, 0, offsetof(Collector, keys));
-	collector.features = features;
-	collector.weight = 1;
+	memset(&accumulator, 0, offsetof(Accumulator, keys));
+	accumulator.features = features;
+	accumulator.weight = 1;
 	SskVocabularyReset(&features->vocabulary, 0);
 	if (text.length < part->n)
 		return;
 	if (part->form == SSK_FORM_GAPPED)
-		CollectGapped(&collector, part, text);
+		CollectGapped(&accumulator, part, text);
 	else if (part->form == SSK_FORM_WORDS)
-		CollectWords(&collector, text);
+		CollectWords(&accumulator, text);
 	else
-		CollectAll(&collector, part, text);
-	SskFree(collector.errors);
+		CollectAll(&accumulator, part, text);
+	SskFree(accumulator.errors);
 }

@@ -32,7 +32,7 @@ struct SskGram
 	SskPrepared *column;
 	bool by_vectors;
 	SskPanel *whole_panel; /* once built, if all columns fit in one */
-	SskWide *selves;	   /* pair by pair: [column][part]; a negative fraction until known */
+	SskBigFloat *selves;   /* pair by pair: [column][part]; a negative fraction until known */
 };
 
 static double
@@ -87,7 +87,7 @@ Create(const SskKernel *kernel, const SskText *columns, int32_t count, double ro
 	{
 		size_t self_count = (size_t) count * gram->row->part_count;
 
-		gram->selves = SSK_NEW(SskWide, self_count);
+		gram->selves = SSK_NEW(SskBigFloat, self_count);
 		for (size_t i = 0; i < self_count; i++)
 			gram->selves[i].fraction = -1;
 	}
@@ -121,7 +121,7 @@ static double
 PairCell(SskGram *gram, int32_t column)
 {
 	SskPrepared *prepared = gram->column;
-	SskWide *selves = gram->selves + (size_t) column * prepared->part_count;
+	SskBigFloat *selves = gram->selves + (size_t) column * prepared->part_count;
 	double value;
 
 	SskCheckInterrupts();

@@ -58,8 +58,8 @@ ByPairs(const SskKernel *kernel, const SskText *sample, int32_t count, double to
 	{
 		SskPrepare(a, Excerpt(sample[i]));
 		SskPrepare(b, Excerpt(sample[(i + 1) % count]));
-		SskPreparedSetSelf(a, 0, (SskWide){1, 0});
-		SskPreparedSetSelf(b, 0, (SskWide){1, 0});
+		SskPreparedSetSelf(a, 0, (SskBigFloat){1, 0});
+		SskPreparedSetSelf(b, 0, (SskBigFloat){1, 0});
 		SskSimilarity(a, b);
 		modelled += SskSimilarityCost(kernel, a->text.length, b->text.length);
 	}
@@ -67,7 +67,7 @@ ByPairs(const SskKernel *kernel, const SskText *sample, int32_t count, double to
 	SskPreparedFree(b);
 	return (SskGramCost){(SskClock() - start) / modelled * MeanPairCost(kernel, sample, count) *
 							 total * (total + 1) / 2,
-						 total * SskKernelPartCount(kernel) * sizeof(SskWide)};
+						 total * SskKernelPartCount(kernel) * sizeof(SskBigFloat)};
 }
 
 static double

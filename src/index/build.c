@@ -39,16 +39,16 @@ typedef struct Builder
 	PGAlignedBlock page; /* the one being filled */
 } Builder;
 
-/* Rows to learn a deal from. */
+/* Rows to learn a bucket map from. */
 typedef struct Sampler
 {
 	SskSummary *summary;
-	SskDealSample sample;
+	SskBucketSample sample;
 	int64 width_sum;
 } Sampler;
 
 static bool
-IsFull(const SskDealSample *sample)
+IsFull(const SskBucketSample *sample)
 {
 	return sample->rows >= SAMPLE_ROWS || sample->count >= SAMPLE_FEATURES;
 }
@@ -65,7 +65,7 @@ SampleRow(Relation index, ItemPointer tid, Datum *values, bool *is_null, bool is
 
 /* Returns NULL if a quarter of the table does not give enough rows. */
 static uint16 *
-LearnDeal(Relation heap, Relation index, IndexInfo *info, SskSummary *summary)
+LearnBucketMap(Relation heap, Relation index, IndexInfo *info, SskSummary *summary)
 {
 	Sampler sampler = {.summary = summary};
 	BlockNumber blocks = RelationGetNumberOfBlocks(heap);
@@ -80,7 +80,7 @@ LearnDeal(Relation heap, Relation index, IndexInfo *info, SskSummary *summary)
 	}
 	if (sampler.sample.rows < SAMPLE_ROWS / 3 && !IsFull(&sampler.sample))
 		return NULL;
-	return SskDealLearn(&sampler.sample, (int) (2 * sampler.width_sum / sampler.sample.rows));
+	return SskBucketMapLearn(&sampler.sample, (int) (2 * sampler.width_sum / sampler.sample.rows));
 }
 
 static int
@@ -119,12 +119,12 @@ AddRow(Relation index, ItemPointer tid, Datum *values, bool *is_null, bool is_al
 	{
 		SskItem item = SskSummaryPiece(builder->summary, piece);
 		uint8 *copy = SskArenaAlloc(&builder->arena, SskItemSize(item));
-		uint8 *transcript = copy + SskEntrySize(item.entry);
+		uint8 *byte_text = copy + SskEntrySize(item.entry);
 
 		memcpy(copy, item.entry, SskEntrySize(item.entry));
-		memcpy(transcript, item.transcript, item.entry->transcript_size);
+		memcpy(byte_text, item.byte_text, item.entry->byte_text_size);
 		builder->batch[builder->count++] =
-			(SskItem){.entry = (SskEntry *) copy, .transcript = transcript};
+			(SskItem){.entry = (SskEntry *) copy, .byte_text = byte_text};
 		builder->bytes += SskItemSize(item);
 		if (builder->count == BATCH_ITEMS || builder->bytes >= BATCH_BYTES)
 			WriteBatch(builder);
@@ -149,7 +149,8 @@ SskIndexBuild(Relation heap, Relation index, IndexInfo *info)
 								 (int64) Max(heap->rd_rel->reltuples, 0));
 
 	caller = MemoryContextSwitchTo(builder.summary->context);
-	SskIndexWriteMeta(index, MAIN_FORKNUM, &kernel, LearnDeal(heap, index, info, builder.summary));
+	SskIndexWriteMeta(index, MAIN_FORKNUM, &kernel,
+					  LearnBucketMap(heap, index, info, builder.summary));
 	builder.batch = SSK_NEW(SskItem, BATCH_ITEMS);
 	result->heap_tuples =
 		table_index_build_scan(heap, index, info, true, true, AddRow, &builder, NULL);

@@ -20,12 +20,12 @@
 #define HIGH_THRESHOLD 0.68
 
 /* A search, and the similarity that a row must reach. */
-typedef struct Sieve
+typedef struct Condition
 {
 	const SskSearch *search; /* NULL if the index knows nothing of the kernel: all rows pass */
 	Datum text;
 	float least;
-} Sieve;
+} Condition;
 
 struct SskCandidates
 {
@@ -33,10 +33,10 @@ struct SskCandidates
 	SskSummary *summary;
 	bool finds_nothing;
 	bool serves_all_keys;
-	bool reads_transcripts; /* of many rows */
-	Sieve *filters;
-	int filter_count;
-	Sieve order;
+	bool reads_byte_texts; /* of many rows */
+	Condition *conditions;
+	int condition_count;
+	Condition order;
 	HTAB *seen_pieces;
 
 	BlockNumber first_block;
@@ -55,13 +55,13 @@ ReadOrder(SskCandidates *candidates, const SskIndexMeta *meta, const ScanKeyData
 		probe = SskProbeOpen(key->sk_argument);
 	if (SskIndexServes(meta, probe.kernel))
 		candidates->order =
-			(Sieve){SskSearchCreate(candidates->summary, probe.text), probe.text, -1};
+			(Condition){SskSearchCreate(candidates->summary, probe.text), probe.text, -1};
 }
 
 static void
-ReadFilter(SskCandidates *candidates, const SskIndexMeta *meta, const ScanKeyData *key)
+ReadCondition(SskCandidates *candidates, const SskIndexMeta *meta, const ScanKeyData *key)
 {
-	Sieve *order = &candidates->order;
+	Condition *order = &candidates->order;
 	Datum fields[SSK_FIELDS];
 	double threshold;
 	float least;
@@ -83,16 +83,16 @@ ReadFilter(SskCandidates *candidates, const SskIndexMeta *meta, const ScanKeyDat
 	if (order->search && datum_image_eq(order->text, fields[SSK_FIELD_TEXT], false, -1))
 		order->least = Max(order->least, least);
 	else
-		candidates->filters[candidates->filter_count++] =
-			(Sieve){SskSearchCreate(candidates->summary, fields[SSK_FIELD_TEXT]),
-					fields[SSK_FIELD_TEXT], least};
+		candidates->conditions[candidates->condition_count++] =
+			(Condition){SskSearchCreate(candidates->summary, fields[SSK_FIELD_TEXT]),
+						fields[SSK_FIELD_TEXT], least};
 }
 
 static bool
-ReadsTranscripts(const Sieve *sieve)
+ReadsByteTexts(const Condition *condition)
 {
-	return sieve->search != NULL &&
-		   (sieve->least < HIGH_THRESHOLD || sieve->search->kind == SSK_ENTRY_LONG);
+	return condition->search != NULL &&
+		   (condition->least < HIGH_THRESHOLD || condition->search->kind == SSK_ENTRY_LONG);
 }
 
 /* Pages added from now on hold no row that the scan's snapshot sees. */
@@ -104,17 +104,17 @@ SskCandidatesCreate(IndexScanDesc scan, const ScanKeyData *order)
 
 	candidates->scan = scan;
 	candidates->summary = SskSummaryCreate(scan->indexRelation, &meta.kernel, CurrentMemoryContext);
-	candidates->filters = SSK_NEW(Sieve, scan->numberOfKeys);
+	candidates->conditions = SSK_NEW(Condition, scan->numberOfKeys);
 	if (SskIndexIsUsable(scan->indexRelation))
 	{
 		if (order != NULL)
 			ReadOrder(candidates, &meta, order);
 		candidates->serves_all_keys = candidates->order.search && scan->numberOfOrderBys == 1;
 		for (int i = 0; i < scan->numberOfKeys; i++)
-			ReadFilter(candidates, &meta, scan->keyData + i);
+			ReadCondition(candidates, &meta, scan->keyData + i);
 	}
-	candidates->reads_transcripts =
-		ReadsTranscripts(candidates->filter_count > 0 ? candidates->filters : &candidates->order);
+	candidates->reads_byte_texts = ReadsByteTexts(
+		candidates->condition_count > 0 ? candidates->conditions : &candidates->order);
 	candidates->first_block = meta.first_entry_block;
 	if (!candidates->finds_nothing)
 		candidates->end_block = RelationGetNumberOfBlocks(scan->indexRelation);
@@ -137,34 +137,34 @@ SskCandidatesRewind(SskCandidates *candidates)
  * makes, only one may judge pieces. This is for the others.
  */
 static int
-SiftWholeRows(const Sieve *sieve, SskItem *items, int count)
+PruneWholeRows(const Condition *condition, SskItem *items, int count)
 {
 	int kept = 0;
 
 	for (int i = 0; i < count; i++)
 		if (items[i].entry->pieces > 1 ||
-			SSK_DISPATCH(SskSearchSift)(sieve->search, sieve->least, items + i, 1))
+			SSK_DISPATCH(SskSearchPrune)(condition->search, condition->least, items + i, 1))
 			items[kept++] = items[i];
 	return kept;
 }
 
 static int
-Sift(const SskCandidates *candidates, float least, SskItem *items, int count)
+Prune(const SskCandidates *candidates, float least, SskItem *items, int count)
 {
-	const Sieve *order = &candidates->order;
+	const Condition *order = &candidates->order;
 
-	for (int i = 0; i < candidates->filter_count; i++)
+	for (int i = 0; i < candidates->condition_count; i++)
 	{
-		const Sieve *filter = candidates->filters + i;
+		const Condition *condition = candidates->conditions + i;
 
 		if (i == 0 && order->search == NULL)
-			count = SSK_DISPATCH(SskSearchSift)(filter->search, filter->least, items, count);
+			count = SSK_DISPATCH(SskSearchPrune)(condition->search, condition->least, items, count);
 		else
-			count = SiftWholeRows(filter, items, count);
+			count = PruneWholeRows(condition, items, count);
 	}
 	if (order->search == NULL)
 		return count;
-	return SSK_DISPATCH(SskSearchSift)(order->search, Max(order->least, least), items, count);
+	return SSK_DISPATCH(SskSearchPrune)(order->search, Max(order->least, least), items, count);
 }
 
 /*
@@ -187,7 +187,7 @@ NextBuffer(SskCandidates *candidates)
 	{
 		/* Without a lock, the size is a mere hint. */
 		Page page = BufferGetPage(candidates->pinned[(candidates->block + 1) % PINNED_AHEAD]);
-		int size = candidates->reads_transcripts ? BLCKSZ : ((PageHeader) page)->pd_lower;
+		int size = candidates->reads_byte_texts ? BLCKSZ : ((PageHeader) page)->pd_lower;
 
 		for (int at = 0; at < size; at += SSK_CACHE_LINE)
 			__builtin_prefetch(page + at);
@@ -195,18 +195,18 @@ NextBuffer(SskCandidates *candidates)
 	return candidates->pinned[candidates->block++ % PINNED_AHEAD];
 }
 
-/* A transcript is the cleaned text itself if that is ASCII. */
+/* A byte text is the cleaned text itself if that is ASCII. */
 static bool
 HaveOneText(SskItem a, SskItem b)
 {
-	int size = a.entry->transcript_size;
+	int size = a.entry->byte_text_size;
 	uint8 all_bits = 0;
 
-	if (a.bound != b.bound || size == 0 || size != b.entry->transcript_size ||
-		a.entry->pieces + b.entry->pieces > 2 || memcmp(a.transcript, b.transcript, size) != 0)
+	if (a.bound != b.bound || size == 0 || size != b.entry->byte_text_size ||
+		a.entry->pieces + b.entry->pieces > 2 || memcmp(a.byte_text, b.byte_text, size) != 0)
 		return false;
 	for (int i = 0; i < size; i++)
-		all_bits |= a.transcript[i];
+		all_bits |= a.byte_text[i];
 	return all_bits < 0x80;
 }
 
@@ -226,7 +226,7 @@ SskCandidatesRead(SskCandidates *candidates, float least, SskCandidate found[SSK
 #if PG_VERSION_NUM < 170000
 	TestForOldSnapshot(candidates->scan->xs_snapshot, index, BufferGetPage(buffer));
 #endif
-	count = Sift(candidates, least, items, SskPageItems(index, BufferGetPage(buffer), items));
+	count = Prune(candidates, least, items, SskPageItems(index, BufferGetPage(buffer), items));
 	for (int i = 0; i < count; i++)
 		found[i] = (SskCandidate){.tid = items[i].entry->tid,
 								  .is_piece = items[i].entry->pieces > 1,

@@ -11,8 +11,8 @@
 #define MAGIC 0x53534B49
 #define FORMAT_VERSION 2
 #define META_BLOCK 0
-#define CELLS_PER_PAGE ((int) (SSK_PAGE_CAPACITY / sizeof(uint16)))
-#define DEAL_BLOCKS ((SSK_CELLS + CELLS_PER_PAGE - 1) / CELLS_PER_PAGE)
+#define HASHES_PER_PAGE ((int) (SSK_PAGE_CAPACITY / sizeof(uint16)))
+#define MAP_BLOCKS ((SSK_HASHES + HASHES_PER_PAGE - 1) / HASHES_PER_PAGE)
 #define REINDEX_HINT "Rebuild it with REINDEX."
 
 typedef struct MetaPage
@@ -20,7 +20,7 @@ typedef struct MetaPage
 	uint32 magic;
 	uint32 version;
 	char unicode_version[16];
-	uint32 has_deal;
+	uint32 has_bucket_map;
 	uint32 kernel_size;
 	uint8 kernel[FLEXIBLE_ARRAY_MEMBER];
 } MetaPage;
@@ -30,8 +30,8 @@ typedef struct Cache
 {
 	SskIndexMeta meta;
 	bool unicode_is_recorded;
-	bool deal_is_read;
-	uint16 deal[FLEXIBLE_ARRAY_MEMBER];
+	bool bucket_map_is_read;
+	uint16 bucket_map[FLEXIBLE_ARRAY_MEMBER];
 } Cache;
 
 StaticAssertDecl(sizeof(SskEntry) == 20, "the layout of an entry is stored");
@@ -79,13 +79,14 @@ SetCache(Relation index, Cache *cache)
 }
 
 static Size
-DealPageSize(int page)
+MapPageSize(int page)
 {
-	return Min(CELLS_PER_PAGE, SSK_CELLS - page * CELLS_PER_PAGE) * sizeof(uint16);
+	return Min(HASHES_PER_PAGE, SSK_HASHES - page * HASHES_PER_PAGE) * sizeof(uint16);
 }
 
 void
-SskIndexWriteMeta(Relation index, ForkNumber fork, const SskKernel *kernel, const uint16 *deal)
+SskIndexWriteMeta(Relation index, ForkNumber fork, const SskKernel *kernel,
+				  const uint16 *bucket_map)
 {
 	PGAlignedBlock page;
 	PageHeader header = (PageHeader) page.data;
@@ -100,17 +101,17 @@ SskIndexWriteMeta(Relation index, ForkNumber fork, const SskKernel *kernel, cons
 	stored->magic = MAGIC;
 	stored->version = FORMAT_VERSION;
 	strlcpy(stored->unicode_version, SskUnicodeVersion(), sizeof(stored->unicode_version));
-	stored->has_deal = deal != NULL;
+	stored->has_bucket_map = bucket_map != NULL;
 	stored->kernel_size = writer.size;
 	memcpy(stored->kernel, writer.bytes, writer.size);
 	header->pd_lower += offsetof(MetaPage, kernel) + writer.size;
 	SskIndexAppendPage(index, fork, &page);
 
-	for (int i = 0; deal != NULL && i < DEAL_BLOCKS; i++)
+	for (int i = 0; bucket_map != NULL && i < MAP_BLOCKS; i++)
 	{
 		PageInit(page.data, BLCKSZ, 0);
-		memcpy(PageGetContents(page.data), deal + i * CELLS_PER_PAGE, DealPageSize(i));
-		header->pd_lower += DealPageSize(i);
+		memcpy(PageGetContents(page.data), bucket_map + i * HASHES_PER_PAGE, MapPageSize(i));
+		header->pd_lower += MapPageSize(i);
 		SskIndexAppendPage(index, fork, &page);
 	}
 }
@@ -136,8 +137,8 @@ ReadMeta(Relation index)
 
 	reader = SskReaderOpen(stored->kernel, stored->kernel_size, "ssk_kernel");
 	meta.kernel = SskKernelRead(&reader);
-	meta.has_deal = stored->has_deal;
-	meta.first_entry_block = META_BLOCK + 1 + (meta.has_deal ? DEAL_BLOCKS : 0);
+	meta.has_bucket_map = stored->has_bucket_map;
+	meta.first_entry_block = META_BLOCK + 1 + (meta.has_bucket_map ? MAP_BLOCKS : 0);
 	meta.digest = SskStoredDigest(SskKernelToDatum(&meta.kernel));
 	meta.is_outdated = stored->version == 1 &&
 					   (meta.kernel.clean == SSK_CLEAN_WORDS || meta.kernel.kind == SSK_KIND_WORD);
@@ -207,28 +208,28 @@ SskIndexRecordUnicode(Relation index)
 }
 
 const uint16 *
-SskIndexGetDeal(Relation index)
+SskIndexGetBucketMap(Relation index)
 {
 	Cache *cache;
 
-	if (!SskIndexGetMeta(index).has_deal)
+	if (!SskIndexGetMeta(index).has_bucket_map)
 		return NULL;
 	cache = index->rd_amcache;
-	if (cache->deal_is_read)
-		return cache->deal;
+	if (cache->bucket_map_is_read)
+		return cache->bucket_map;
 
-	index->rd_amcache = cache = repalloc(cache, sizeof(Cache) + SSK_CELLS * sizeof(uint16));
-	for (int i = 0; i < DEAL_BLOCKS; i++)
+	index->rd_amcache = cache = repalloc(cache, sizeof(Cache) + SSK_HASHES * sizeof(uint16));
+	for (int i = 0; i < MAP_BLOCKS; i++)
 	{
 		Buffer buffer = ReadBuffer(index, META_BLOCK + 1 + i);
 
 		LockBuffer(buffer, BUFFER_LOCK_SHARE);
-		memcpy(cache->deal + i * CELLS_PER_PAGE, PageGetContents(BufferGetPage(buffer)),
-			   DealPageSize(i));
+		memcpy(cache->bucket_map + i * HASHES_PER_PAGE, PageGetContents(BufferGetPage(buffer)),
+			   MapPageSize(i));
 		UnlockReleaseBuffer(buffer);
 	}
-	cache->deal_is_read = true;
-	return cache->deal;
+	cache->bucket_map_is_read = true;
+	return cache->bucket_map;
 }
 
 bool
@@ -259,8 +260,8 @@ SskPageAdd(Page page, SskItem item)
 		PageInit(page, BLCKSZ, 0);
 	memcpy(page + header->pd_lower, item.entry, SskEntrySize(item.entry));
 	header->pd_lower += SskEntrySize(item.entry);
-	header->pd_upper -= item.entry->transcript_size;
-	memcpy(page + header->pd_upper, item.transcript, item.entry->transcript_size);
+	header->pd_upper -= item.entry->byte_text_size;
+	memcpy(page + header->pd_upper, item.byte_text, item.entry->byte_text_size);
 }
 
 int
@@ -268,7 +269,7 @@ SskPageItems(Relation index, Page page, SskItem items[SSK_MAX_PAGE_ENTRIES])
 {
 	Size lower = ((PageHeader) page)->pd_lower;
 	Size entry_at = SizeOfPageHeaderData;
-	int transcript_at = BLCKSZ;
+	int byte_text_at = BLCKSZ;
 	int count = 0;
 
 	if (PageIsNew(page))
@@ -278,11 +279,11 @@ SskPageItems(Relation index, Page page, SskItem items[SSK_MAX_PAGE_ENTRIES])
 		const SskEntry *entry = (const SskEntry *) (page + entry_at);
 
 		entry_at += SskEntrySize(entry);
-		transcript_at -= entry->transcript_size;
+		byte_text_at -= entry->byte_text_size;
 		items[count].entry = entry;
-		items[count++].transcript = (const uint8 *) page + transcript_at;
+		items[count++].byte_text = (const uint8 *) page + byte_text_at;
 	}
-	if (entry_at != lower || transcript_at != ((PageHeader) page)->pd_upper)
+	if (entry_at != lower || byte_text_at != ((PageHeader) page)->pd_upper)
 		RefuseDamaged(index);
 	return count;
 }

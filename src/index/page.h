@@ -3,16 +3,16 @@
  *
  * Block 0 holds the format version, the kernel, and the newest Unicode version
  * that any row was cleaned with. If the build had enough rows
- * to learn a deal (bound/bucket_map.h) from, that comes next. Every other block holds
+ * to learn a bucket map (bound/bucket_map.h) from, that comes next. Every other block holds
  * entries, in no order, and a scan reads them all. An entry never moves to
  * another page, so one page lock at a time is all that anyone needs.
  *
- *		page header | entry, signature | entry, signature | ... free ... | transcript | transcript
+ *		page header | entry, signature | entry, signature | ... free ... | byte text | byte text
  *														  pd_lower	 pd_upper
  *
- * Transcripts run backwards from the end of the page, in the order of their
+ * Byte texts run backwards from the end of the page, in the order of their
  * entries. They lie apart so that a search, which reads few, need not load them.
- * summary.h says what signatures and transcripts are.
+ * summary.h says what signatures and byte texts are.
  */
 #ifndef SSK_PAGE_H
 #define SSK_PAGE_H
@@ -31,51 +31,51 @@
 /* The numbers are stored. */
 typedef enum SskEntryKind
 {
-	SSK_ENTRY_TEXT = 0, /* has a signature, a transcript or both */
-	SSK_ENTRY_LONG = 1, /* a piece of the transcript of a text that auto treats as long */
+	SSK_ENTRY_TEXT = 0, /* has a signature, a byte text or both */
+	SSK_ENTRY_LONG = 1, /* a piece of the byte text of a text that auto treats as long */
 	SSK_ENTRY_BARE = 2, /* too short for any feature */
 	SSK_ENTRY_NULL = 3,
 	SSK_ENTRY_OPAQUE = 4 /* nothing is known: always a candidate */
 } SskEntryKind;
 
-#define SSK_SIGNATURE_BLOCK 64
+#define SSK_SIGNATURE_UNIT 64
 
 typedef struct SskEntry
 {
 	ItemPointerData tid;
 	uint8 kind;
-	uint8 signature_blocks;
-	uint16 transcript_size;
+	uint8 signature_units;
+	uint16 byte_text_size;
 	uint16 pieces; /* how many entries the row has */
 	union
 	{
 		float step;	 /* of the signature's levels */
 		uint32 hash; /* of a bare text */
 	};
-	float scale; /* 1 / sqrt(K(text, text)), for the part that the transcript bounds */
+	float scale; /* 1 / sqrt(K(text, text)), for the part that the byte text bounds */
 } SskEntry;
 
 #define SSK_PAGE_CAPACITY (BLCKSZ - SizeOfPageHeaderData)
 #define SSK_MAX_PAGE_ENTRIES ((int) (SSK_PAGE_CAPACITY / sizeof(SskEntry)))
 
-/* An entry, which its signature follows, and its transcript: on a page or on the way to one. */
+/* An entry, which its signature follows, and its byte text: on a page or on the way to one. */
 typedef struct SskItem
 {
 	const SskEntry *entry;
-	const uint8 *transcript;
+	const uint8 *byte_text;
 	float bound; /* set by a search: the similarity is no higher */
 } SskItem;
 
 static inline Size
 SskEntrySize(const SskEntry *entry)
 {
-	return sizeof(SskEntry) + (Size) entry->signature_blocks * SSK_SIGNATURE_BLOCK;
+	return sizeof(SskEntry) + (Size) entry->signature_units * SSK_SIGNATURE_UNIT;
 }
 
 static inline Size
 SskItemSize(SskItem item)
 {
-	return SskEntrySize(item.entry) + item.entry->transcript_size;
+	return SskEntrySize(item.entry) + item.entry->byte_text_size;
 }
 
 /* What the first page says. */
@@ -84,17 +84,17 @@ typedef struct SskIndexMeta
 	SskKernel kernel;
 	SskDigest digest;
 	bool is_outdated; /* its entries are for texts as an earlier release cleaned them */
-	bool has_deal;
+	bool has_bucket_map;
 	BlockNumber first_entry_block;
 } SskIndexMeta;
 
-/* Writes the pages before the entries, without logging them. The deal may be NULL. */
+/* Writes the pages before the entries, without logging them. The bucket map may be NULL. */
 extern void SskIndexWriteMeta(Relation index, ForkNumber fork, const SskKernel *kernel,
-							  const uint16 *deal);
+							  const uint16 *bucket_map);
 extern SskIndexMeta SskIndexGetMeta(Relation index);
 
 /* NULL if there is none. Lasts only until the next lock is taken, which may flush caches. */
-extern const uint16 *SskIndexGetDeal(Relation index);
+extern const uint16 *SskIndexGetBucketMap(Relation index);
 
 /* Adds a page of zeros, and returns it pinned but not locked. */
 extern Buffer SskIndexExtend(Relation index, ForkNumber fork);

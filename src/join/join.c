@@ -8,7 +8,7 @@
 
 /* A tile with its signatures should fit the processor's caches, and many should fit the limit. */
 #define MAX_TILE_BYTES (4 * 1024 * 1024)
-#define MAX_SKETCH_BYTES (16 * 1024 * 1024)
+#define MAX_SIGNATURE_BYTES (16 * 1024 * 1024)
 #define TILES_IN_MEMORY 32
 
 /* Signing an entry takes about as long as testing this many pairs. */
@@ -23,12 +23,12 @@
 #define SCAN_SECONDS_PER_BUCKET 2e-12
 #define BUCKETS_PER_CHARACTER 4
 
-/* A deal is learnt in this share of the time that scanning without one would take. */
-#define DEAL_TIME_SHARE 0.04
-#define LEAST_DEAL_ROWS 200
-#define TRIAL_DEAL_ROWS 600
-#define MAX_DEAL_ROWS 30000
-#define DEAL_FIXED_BYTES (1024 * 1024)
+/* A bucket map is learnt in this share of the time that scanning without one would take. */
+#define MAP_TIME_SHARE 0.04
+#define LEAST_MAP_ROWS 200
+#define TRIAL_MAP_ROWS 600
+#define MAX_MAP_ROWS 30000
+#define MAP_FIXED_BYTES (1024 * 1024)
 #define SPREAD_ROWS 16
 
 int32
@@ -48,7 +48,7 @@ SskJoinCreate(const SskJoinSpec *spec)
 	join->spec = *spec;
 	join->kernel = *spec->kernel;
 	join->memory = SskMemoryAvailable();
-	join->sketch_bytes = Min(join->memory / TILES_IN_MEMORY, MAX_SKETCH_BYTES);
+	join->signature_bytes = Min(join->memory / TILES_IN_MEMORY, MAX_SIGNATURE_BYTES);
 	join->tile_bytes = Min(join->memory / TILES_IN_MEMORY, MAX_TILE_BYTES);
 	if (join->kernel.idf && join->kernel.weights == NULL)
 	{
@@ -72,20 +72,20 @@ SskJoinPlanWorkers(const SskJoin *join, double entries, double pairs)
 	double idf_bytes = join->kernel.weights ? 64.0 * join->kernel.weights->vocabulary.count : 0;
 	double length = MeanLength(join);
 	double pair_seconds =
-		SskKernelHasFilter(&join->kernel)
+		SskKernelHasSignatures(&join->kernel)
 			? SCAN_SECONDS_PER_BUCKET * BUCKETS_PER_CHARACTER * length
 			: SskSimilarityCost(&join->kernel, (int32) length, (int32) length) / 1e9;
 	double seconds = entries * length * SIGN_SECONDS_PER_CHARACTER +
-					 pairs * pair_seconds / Max(join->spec.goal.parts, 1);
+					 pairs * pair_seconds / Max(join->spec.goal.shards, 1);
 	double spooled = entries * (sizeof(SskChar) * length + SskSignatureBytes(length));
-	double forest = join->spec.goal.kind == SSK_GOAL_CLUSTERS ? sizeof(int32) * join->row_end : 0;
+	double parents = join->spec.goal.kind == SSK_GOAL_CLUSTERS ? sizeof(int32) * join->row_end : 0;
 
 	/* Workers read tiles from files, which one process may not need. */
 	if (temp_file_limit >= 0 && 2 * spooled > 1024.0 * temp_file_limit)
 		return 0;
 	return SskPlanWorkers(seconds, (int64) entries / 2,
-						  2.0 * SSK_SKETCH_GROWTH * (double) join->sketch_bytes + forest +
-							  idf_bytes);
+						  2.0 * SSK_SIGNATURE_SET_GROWTH * (double) join->signature_bytes +
+							  parents + idf_bytes);
 }
 
 /*
@@ -100,9 +100,9 @@ ChooseViews(SskJoin *join, double scale)
 	double longs[2] = {0};
 	bool needs_long[2] = {false};
 
-	join->filtered = SskKernelHasFilter(&join->kernel) &&
-					 join->pairs * scale > PAIRS_PER_SIGNATURE * join->entries;
-	if (!join->filtered)
+	join->has_signatures = SskKernelHasSignatures(&join->kernel) &&
+						   join->pairs * scale > PAIRS_PER_SIGNATURE * join->entries;
+	if (!join->has_signatures)
 		return;
 	for (int32 i = 0; i < join->tile_count; i++)
 		(join->tiles[i].is_long ? longs : shorts)[join->tiles[i].right] += join->tiles[i].count;
@@ -124,7 +124,7 @@ ChooseViews(SskJoin *join, double scale)
 
 /* Adds about that many of the entries with a main view to the sample; returns their spread. */
 static double
-Sample(SskJoin *join, SskFilter *filter, double entries, double rows, SskDealSample *sample)
+Sample(SskJoin *join, SskSigner *signer, double entries, double rows, SskBucketSample *sample)
 {
 	double stride = Max(entries / rows, 1);
 	double next = stride / 2;
@@ -144,9 +144,9 @@ Sample(SskJoin *join, SskFilter *filter, double entries, double rows, SskDealSam
 			while (next < tile.count)
 			{
 				CHECK_FOR_INTERRUPTS();
-				SskFilterRead(filter, SskTileText(&tile, (int32) next));
-				SskFilterSample(filter, sample);
-				spread += SskFilterSpread(filter);
+				SskSignerRead(signer, SskTileText(&tile, (int32) next));
+				SskSignerSample(signer, sample);
+				spread += SskSignerSpread(signer);
 				next += stride;
 			}
 			SskFree(copy);
@@ -157,12 +157,12 @@ Sample(SskJoin *join, SskFilter *filter, double entries, double rows, SskDealSam
 }
 
 void
-SskJoinLearnDeal(SskJoin *join, double scale)
+SskJoinLearnBucketMap(SskJoin *join, double scale)
 {
 	double entries = 0;
 	double share;
-	SskDealSample sample = {0};
-	SskFilter *filter;
+	SskBucketSample sample = {0};
+	SskSigner *signer;
 	int width;
 	double seconds;
 	double row_entries;
@@ -170,29 +170,30 @@ SskJoinLearnDeal(SskJoin *join, double scale)
 
 	for (int32 i = 0; i < join->tile_count; i++)
 		entries += join->tiles[i].has_view[SSK_VIEW_MAIN] ? join->tiles[i].count : 0;
-	if (entries == 0 || entries * scale < 10 * LEAST_DEAL_ROWS)
+	if (entries == 0 || entries * scale < 10 * LEAST_MAP_ROWS)
 		return;
 
-	filter = SskFilterCreate(&join->kernel, SSK_VIEW_MAIN);
-	width = SskSketchWidth(Sample(join, filter, entries, SPREAD_ROWS, &sample),
-						   SskGoalUsualNeed(&join->spec.goal));
-	row_entries = (double) sample.count / sample.rows + SSK_DEAL_BASE / 4.0;
+	signer = SskSignerCreate(&join->kernel, SSK_VIEW_MAIN);
+	width = SskSignatureSetWidth(Sample(join, signer, entries, SPREAD_ROWS, &sample),
+								 SskGoalUsualNeed(&join->spec.goal));
+	row_entries = (double) sample.count / sample.rows + SSK_BASE_BUCKETS / 4.0;
 	share = scale * entries / join->entries;
 	seconds = join->pairs * share * share * width * SCAN_SECONDS_PER_BUCKET /
-			  Max(join->spec.goal.parts, 1) / (join->workers + 1);
-	rows = Min(seconds * DEAL_TIME_SHARE / SSK_DEAL_SECONDS_PER_ENTRY / row_entries, MAX_DEAL_ROWS);
-	rows = Min(rows, ((double) SskMemoryAvailable() / 2 - DEAL_FIXED_BYTES) /
-						 SSK_DEAL_BYTES_PER_ENTRY / row_entries);
-	if (rows >= LEAST_DEAL_ROWS)
+			  Max(join->spec.goal.shards, 1) / (join->workers + 1);
+	rows = Min(seconds * MAP_TIME_SHARE / SSK_BUCKET_MAP_SECONDS_PER_ENTRY / row_entries,
+			   MAX_MAP_ROWS);
+	rows = Min(rows, ((double) SskMemoryAvailable() / 2 - MAP_FIXED_BYTES) /
+						 SSK_BUCKET_MAP_BYTES_PER_ENTRY / row_entries);
+	if (rows >= LEAST_MAP_ROWS)
 	{
-		/* A trial must be quick, and must see how the deal does on rows that it was not learnt
-		 * from. */
+		/* A trial must be quick, and must see how the bucket map does on rows that it was not
+		 * learnt from. */
 		if (scale > 1)
-			rows = Min(Max(Min(rows, entries) / 4, Min(rows, TRIAL_DEAL_ROWS)), entries / 2);
-		Sample(join, filter, entries, rows, &sample);
-		join->deal = SskDealLearn(&sample, width);
+			rows = Min(Max(Min(rows, entries) / 4, Min(rows, TRIAL_MAP_ROWS)), entries / 2);
+		Sample(join, signer, entries, rows, &sample);
+		join->bucket_map = SskBucketMapLearn(&sample, width);
 	}
-	SskFilterFree(filter);
+	SskSignerFree(signer);
 }
 
 void
@@ -229,7 +230,7 @@ void
 SskJoinRun(SskJoin *join)
 {
 	SskJoinEndInput(join, 1);
-	SskJoinLearnDeal(join, 1);
+	SskJoinLearnBucketMap(join, 1);
 	SskJoinSignTiles(join);
 	SskJoinMatchTiles(join);
 	SskSpoolClose(join->spool);

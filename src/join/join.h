@@ -3,7 +3,7 @@
  *
  * 1. Rows are sorted by block, length and text, which brings equal texts
  *    together, and cut into tiles (join_input.c).
- * 2. A sample of them decides how features are dealt to buckets (join.c).
+ * 2. A sample of them decides which bucket each feature goes to (join.c).
  * 3. A team signs each tile; then each member holds a group of left tiles and
  *    passes the right tiles by them (join_work.c).
  *

@@ -18,7 +18,7 @@ typedef struct Trial
 	SskJoin *join;
 	double pairs;
 	double row_seconds; /* to clean and sort the rows */
-	double deal_seconds;
+	double bucket_map_seconds;
 	double sign_seconds;
 	double match_seconds;
 } Trial;
@@ -66,22 +66,22 @@ PeakBytes(const SskJoin *join, double scale, double entry_scale, int workers)
 	double sort = scale * (sizeof(SskChar) * join->characters + ROW_BYTES * (double) join->rows[0]);
 	double spool = workers > 0 ? 0 : memory * SSK_SPOOL_SHARE;
 	double texts = 0;
-	double sketches = 0;
+	double sets = 0;
 	double held;
 
 	for (int32 i = 0; i < join->tile_count; i++)
 	{
 		texts += entry_scale * (double) join->tiles[i].entries.size;
 		for (int view = 0; view < SSK_VIEWS; view++)
-			sketches += entry_scale * (double) join->tiles[i].sketches[view].size;
+			sets += entry_scale * (double) join->tiles[i].sets[view].size;
 	}
-	held = (workers + 1) * (texts + sketches) *
+	held = (workers + 1) * (texts + sets) *
 		   Min(SSK_MAX_GROUP * SSK_TILE_ENTRIES / (entry_scale * join->entries), 1);
 	sort = Min(sort, memory * SSK_SORT_SHARE);
 
 	/* About half of the sort's memory stays with the process after it is freed. */
 	return Min(Max(sort + Min(texts, spool),
-				   sort / 2 + Min(texts + sketches, spool) + Min(held, memory * SSK_HELD_SHARE)),
+				   sort / 2 + Min(texts + sets, spool) + Min(held, memory * SSK_HELD_SHARE)),
 			   memory);
 }
 
@@ -98,7 +98,7 @@ Extrapolate(const Trial *trial, double scale)
 								.bytes = PeakBytes(join, scale, entry_scale, workers)};
 
 	estimate.seconds =
-		scale * trial->row_seconds + trial->deal_seconds + estimate.pairs * RESULT_SECONDS +
+		scale * trial->row_seconds + trial->bucket_map_seconds + estimate.pairs * RESULT_SECONDS +
 		entry_scale * (trial->sign_seconds + entry_scale * trial->match_seconds) / (workers + 1);
 	return estimate;
 }
@@ -129,8 +129,8 @@ SskEstimatePairs(const SskKernel *kernel, double threshold, const Datum *sample,
 		SskJoinAdd(trial.join, (SskJoinRow){.number = row, .text = sample[row]});
 	SskJoinEndInput(trial.join, rows / used);
 	trial.row_seconds = Lap(&clock);
-	SskJoinLearnDeal(trial.join, rows / used);
-	trial.deal_seconds = Lap(&clock);
+	SskJoinLearnBucketMap(trial.join, rows / used);
+	trial.bucket_map_seconds = Lap(&clock);
 	SskJoinSignTiles(trial.join);
 	trial.sign_seconds = Lap(&clock);
 	SskJoinMatchTiles(trial.join);

@@ -1,6 +1,6 @@
 /*
  * From rows to tiles. The sort puts each block's rows in an order that depends
- * on their texts alone, as `parts` needs. Each entry then goes to the shelf for
+ * on their texts alone, as `parts` needs. Each entry then goes to the length bin for
  * its side and range of lengths, so that a tile's texts are of like length.
  */
 #include "join/join_state.h"
@@ -23,10 +23,10 @@
 /* Lengths up to 32, up to 64... up to SSK_MAX_TEXT_LENGTH. */
 #define LEAST_CLASS_BITS 5
 #define LENGTH_CLASSES 20
-#define SHELVES (4 * LENGTH_CLASSES)
+#define BINS (4 * LENGTH_CLASSES)
 
 /* Of a join's memory, for the tiles being filled. */
-#define SHELF_SHARE 0.0625
+#define BIN_SHARE 0.0625
 
 /* The block comes last in a tuple, so that it can be left out, but first in the order. */
 enum
@@ -38,18 +38,18 @@ enum
 	COLUMNS
 };
 
-typedef struct Shelf
+typedef struct Bin
 {
 	SskTileWriter writer;
 	double bytes; /* with signatures and best matches */
-} Shelf;
+} Bin;
 
 typedef struct Cutter
 {
 	SskJoin *join;
-	Shelf shelves[SHELVES];
-	size_t shelved_bytes;
-	int shelf; /* of the last entry, or -1 at the start of a block */
+	Bin bins[BINS];
+	size_t binned_bytes;
+	int bin; /* of the last entry, or -1 at the start of a block */
 
 	SortSupportData block_order;
 	Datum block_value;
@@ -138,7 +138,7 @@ SskJoinAdd(SskJoin *join, SskJoinRow row)
 }
 
 static int
-ShelfOf(int64 key, int32 length)
+BinOf(int64 key, int32 length)
 {
 	int bits = length > 1 ? pg_leftmost_one_pos32(length - 1) + 1 : 0;
 
@@ -149,8 +149,8 @@ static void
 StoreTile(Cutter *cutter, int index)
 {
 	SskJoin *join = cutter->join;
-	Shelf *shelf = &cutter->shelves[index];
-	SskTile tile = SskTileSoFar(&shelf->writer);
+	Bin *bin = &cutter->bins[index];
+	SskTile tile = SskTileSoFar(&bin->writer);
 	SskStoredTile *stored;
 	SskWriter bytes;
 
@@ -162,7 +162,7 @@ StoreTile(Cutter *cutter, int index)
 		SSK_RESIZE(join->tiles, join->tile_capacity);
 	}
 	stored = &join->tiles[join->tile_count++];
-	*stored = (SskStoredTile){.shelf = index,
+	*stored = (SskStoredTile){.bin = index,
 							  .count = tile.count,
 							  .first_block = tile.entries[0].block,
 							  .last_block = tile.entries[tile.count - 1].block,
@@ -172,17 +172,17 @@ StoreTile(Cutter *cutter, int index)
 		stored->longest = Max(stored->longest, tile.entries[entry].length);
 	join->left_tile_count += !stored->right;
 
-	cutter->shelved_bytes -= shelf->writer.words.size;
-	bytes = SskTileFinish(&shelf->writer);
+	cutter->binned_bytes -= bin->writer.words.size;
+	bytes = SskTileFinish(&bin->writer);
 	stored->entries = SskSpoolPut(join->spool, bytes.bytes, bytes.size);
 	SskFree(bytes.bytes);
-	shelf->bytes = 0;
+	bin->bytes = 0;
 }
 
 static void
 StoreAllTiles(Cutter *cutter)
 {
-	for (int index = 0; index < SHELVES; index++)
+	for (int index = 0; index < BINS; index++)
 		StoreTile(cutter, index);
 }
 
@@ -194,7 +194,7 @@ EndBlock(Cutter *cutter)
 	cutter->join->pairs +=
 		left * (cutter->join->spec.goal.self ? (left - 1) / 2 : cutter->block_entries[1]);
 	cutter->block_entries[0] = cutter->block_entries[1] = 0;
-	cutter->shelf = -1;
+	cutter->bin = -1;
 }
 
 static void
@@ -218,11 +218,11 @@ TurnToBlock(Cutter *cutter, Datum value)
 static void
 AddRow(Cutter *cutter, int32 row)
 {
-	Shelf *shelf = &cutter->shelves[cutter->shelf];
+	Bin *bin = &cutter->bins[cutter->bin];
 
-	SskTileAddRow(&shelf->writer, row);
-	shelf->bytes += sizeof(row);
-	cutter->shelved_bytes += sizeof(row);
+	SskTileAddRow(&bin->writer, row);
+	bin->bytes += sizeof(row);
+	cutter->binned_bytes += sizeof(row);
 }
 
 /* Returns false if the row needs an entry of its own. */
@@ -230,11 +230,11 @@ static bool
 AddToLastEntry(Cutter *cutter, int index, SskText cleaned, int32 row)
 {
 	const SskJoinSpec *spec = &cutter->join->spec;
-	SskTile tile = SskTileSoFar(&cutter->shelves[index].writer);
+	SskTile tile = SskTileSoFar(&cutter->bins[index].writer);
 	int32 last = tile.count - 1;
-	bool right = index >= SHELVES / 2;
+	bool right = index >= BINS / 2;
 
-	if (index != cutter->shelf || !SskTextEqual(cleaned, SskTileText(&tile, last)))
+	if (index != cutter->bin || !SskTextEqual(cleaned, SskTileText(&tile, last)))
 		return false;
 	if (spec->receive_copy)
 		spec->receive_copy(spec->argument, SskTileRows(&tile, last)[0], row);
@@ -252,36 +252,36 @@ static void
 AddEntry(Cutter *cutter, int index, SskText cleaned, int32 row)
 {
 	SskJoin *join = cutter->join;
-	Shelf *shelf = &cutter->shelves[index];
-	bool right = index >= SHELVES / 2;
+	Bin *bin = &cutter->bins[index];
+	bool right = index >= BINS / 2;
 	size_t text_bytes = sizeof(SskChar) * cleaned.length;
 
-	if (shelf->writer.count == SSK_TILE_ENTRIES || shelf->bytes >= (double) join->tile_bytes)
+	if (bin->writer.count == SSK_TILE_ENTRIES || bin->bytes >= (double) join->tile_bytes)
 		StoreTile(cutter, index);
-	if ((double) cutter->shelved_bytes > (double) join->memory * SHELF_SHARE)
+	if ((double) cutter->binned_bytes > (double) join->memory * BIN_SHARE)
 		StoreAllTiles(cutter);
 
-	SskTileAddEntry(&shelf->writer, cutter->block, cleaned);
-	shelf->bytes +=
+	SskTileAddEntry(&bin->writer, cutter->block, cleaned);
+	bin->bytes +=
 		(double) text_bytes + SskSignatureBytes(cleaned.length) + (right ? 0 : SskBestBytes(join));
-	cutter->shelved_bytes += text_bytes;
-	cutter->shelf = index;
+	cutter->binned_bytes += text_bytes;
+	cutter->bin = index;
 	cutter->block_entries[right]++;
 	join->entries++;
 	AddRow(cutter, row);
 }
 
 static int
-CompareShelves(const void *a, const void *b, void *argument)
+CompareBins(const void *a, const void *b, void *argument)
 {
-	return ((const SskStoredTile *) a)->shelf - ((const SskStoredTile *) b)->shelf;
+	return ((const SskStoredTile *) a)->bin - ((const SskStoredTile *) b)->bin;
 }
 
 void
 SskJoinCutTiles(SskJoin *join)
 {
 	Cutter cutter = {.join = join,
-					 .shelf = -1,
+					 .bin = -1,
 					 .block_order = {.ssup_cxt = CurrentMemoryContext,
 									 .ssup_collation = join->spec.block_collation}};
 	bool blocked = OidIsValid(join->spec.block_type);
@@ -294,7 +294,7 @@ SskJoinCutTiles(SskJoin *join)
 	{
 		SskText cleaned;
 		int32 row;
-		int shelf;
+		int bin;
 
 		CHECK_FOR_INTERRUPTS();
 		slot_getallattrs(join->slot);
@@ -302,15 +302,15 @@ SskJoinCutTiles(SskJoin *join)
 		cleaned.length =
 			(int32) ((VARSIZE(DatumGetPointer(values[TEXT_COLUMN])) - VARHDRSZ) / sizeof(SskChar));
 		row = DatumGetInt32(values[ROW_COLUMN]);
-		shelf = ShelfOf(DatumGetInt64(values[KEY_COLUMN]), cleaned.length);
+		bin = BinOf(DatumGetInt64(values[KEY_COLUMN]), cleaned.length);
 		if (blocked)
 			TurnToBlock(&cutter, values[BLOCK_COLUMN]);
-		if (!AddToLastEntry(&cutter, shelf, cleaned, row))
-			AddEntry(&cutter, shelf, cleaned, row);
+		if (!AddToLastEntry(&cutter, bin, cleaned, row))
+			AddEntry(&cutter, bin, cleaned, row);
 	}
 	EndBlock(&cutter);
 	StoreAllTiles(&cutter);
 	ExecDropSingleTupleTableSlot(join->slot);
 	tuplesort_end(join->sort);
-	SskSort(join->tiles, join->tile_count, sizeof(SskStoredTile), CompareShelves, NULL);
+	SskSort(join->tiles, join->tile_count, sizeof(SskStoredTile), CompareBins, NULL);
 }

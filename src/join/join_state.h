@@ -18,12 +18,12 @@
 
 #define SSK_TILE_ENTRIES 1024
 
-/* Each right tile is read and folded once for a group of up to this many left tiles. */
+/* Each right tile is read and narrowed once for a group of up to this many left tiles. */
 #define SSK_MAX_GROUP 16
 
 typedef struct SskStoredTile
 {
-	int32 shelf; /* tiles are in order of this, then of their blocks */
+	int32 bin; /* tiles are in order of this, then of their blocks */
 	int32 count;
 	int32 longest; /* text */
 	int32 first_block;
@@ -32,7 +32,7 @@ typedef struct SskStoredTile
 	bool is_long;
 	bool has_view[SSK_VIEWS];
 	SskSpooled entries;
-	SskSpooled sketches[SSK_VIEWS];
+	SskSpooled sets[SSK_VIEWS];
 } SskStoredTile;
 
 struct SskJoin
@@ -40,8 +40,8 @@ struct SskJoin
 	SskJoinSpec spec;
 	SskKernel kernel;
 	size_t memory;
-	size_t sketch_bytes; /* the most for one tile's signatures */
-	size_t tile_bytes;	 /* of a tile with its signatures, roughly */
+	size_t signature_bytes; /* the most for one tile's signatures */
+	size_t tile_bytes;		/* of a tile with its signatures, roughly */
 
 	/* While rows arrive. */
 	Tuplesortstate *sort;
@@ -64,8 +64,8 @@ struct SskJoin
 	double pairs; /* of entries that share a block */
 
 	int workers;
-	bool filtered;
-	uint16 *deal;
+	bool has_signatures;
+	uint16 *bucket_map;
 	double readying_seconds; /* of the leader's matcher */
 };
 
@@ -94,7 +94,7 @@ SskBestBytes(const SskJoin *join)
 /* join.c. A trial stands for a join of `scale` times its rows, and starts no workers. */
 extern int SskJoinPlanWorkers(const SskJoin *join, double entries, double pairs);
 extern void SskJoinEndInput(SskJoin *join, double scale);
-extern void SskJoinLearnDeal(SskJoin *join, double scale);
+extern void SskJoinLearnBucketMap(SskJoin *join, double scale);
 
 /* join_input.c */
 extern void SskJoinStartSort(SskJoin *join);

@@ -7,28 +7,28 @@
 /* With workers, groups are small enough to give each member this many. */
 #define GROUPS_PER_MEMBER 4
 
-/* A task's input: this, the tiles, the groups, any deal, and for workers the kernel. */
-typedef struct Brief
+/* A task's input: this, the tiles, the groups, any bucket map, and for workers the kernel. */
+typedef struct Header
 {
 	SskGoal goal;
-	bool filtered;
-	bool has_deal;
+	bool has_signatures;
+	bool has_bucket_map;
 	int32 row_end;
 	int32 tile_count;
 	int32 left_tile_count;
 	int32 group_count;
-	size_t sketch_bytes;
+	size_t signature_bytes;
 	dsm_handle spool;
-} Brief;
+} Header;
 
 /* One member of the team, with the input opened. */
 typedef struct Member
 {
 	SskTeam *team;
-	const Brief *brief;
+	const Header *header;
 	const SskStoredTile *tiles;
 	const int32 *group_starts;
-	const uint16 *deal;
+	const uint16 *bucket_map;
 	SskKernel kernel;
 	SskSpool *spool;
 
@@ -48,7 +48,7 @@ typedef struct Leader
 typedef struct SignedTile
 {
 	int32 index;
-	SskSpooled sketches[SSK_VIEWS];
+	SskSpooled sets[SSK_VIEWS];
 } SignedTile;
 
 typedef struct HeldTile
@@ -61,42 +61,42 @@ PGDLLEXPORT void SskSignTiles(SskTeam *team);
 PGDLLEXPORT void SskMatchGroups(SskTeam *team);
 
 static SskWriter
-WriteBrief(SskJoin *join, const int32 *group_starts, int32 group_count, int workers)
+WriteInput(SskJoin *join, const int32 *group_starts, int32 group_count, int workers)
 {
-	Brief brief = {.goal = join->spec.goal,
-				   .filtered = join->filtered,
-				   .has_deal = join->deal != NULL,
-				   .row_end = join->row_end,
-				   .tile_count = join->tile_count,
-				   .left_tile_count = join->left_tile_count,
-				   .group_count = group_count,
-				   .sketch_bytes = join->sketch_bytes,
-				   .spool = workers > 0 ? SskSpoolShare(join->spool) : 0};
+	Header header = {.goal = join->spec.goal,
+					 .has_signatures = join->has_signatures,
+					 .has_bucket_map = join->bucket_map != NULL,
+					 .row_end = join->row_end,
+					 .tile_count = join->tile_count,
+					 .left_tile_count = join->left_tile_count,
+					 .group_count = group_count,
+					 .signature_bytes = join->signature_bytes,
+					 .spool = workers > 0 ? SskSpoolShare(join->spool) : 0};
 	SskWriter writer = {0};
 
-	SskWriteBytes(&writer, &brief, sizeof(brief));
+	SskWriteBytes(&writer, &header, sizeof(header));
 	SskWriteBytes(&writer, join->tiles, sizeof(SskStoredTile) * join->tile_count);
 	SskWriteBytes(&writer, group_starts, sizeof(int32) * (group_count + 1));
-	if (join->deal)
-		SskWriteBytes(&writer, join->deal, sizeof(uint16) * SSK_CELLS);
+	if (join->bucket_map)
+		SskWriteBytes(&writer, join->bucket_map, sizeof(uint16) * SSK_HASHES);
 	if (workers > 0)
 		SskKernelWrite(&join->kernel, &writer);
 	return writer;
 }
 
 static Member
-Enlist(SskTeam *team)
+OpenInput(SskTeam *team)
 {
 	SskReader reader = SskReaderOpen(team->input, team->input_size, "ssk_kernel");
-	const Brief *brief = (const Brief *) SskReadBytes(&reader, sizeof(Brief));
-	Member member = {.team = team, .brief = brief};
+	const Header *header = (const Header *) SskReadBytes(&reader, sizeof(Header));
+	Member member = {.team = team, .header = header};
 
 	member.tiles =
-		(const SskStoredTile *) SskReadBytes(&reader, sizeof(SskStoredTile) * brief->tile_count);
+		(const SskStoredTile *) SskReadBytes(&reader, sizeof(SskStoredTile) * header->tile_count);
 	member.group_starts =
-		(const int32 *) SskReadBytes(&reader, sizeof(int32) * (brief->group_count + 1));
-	if (brief->has_deal)
-		member.deal = (const uint16 *) SskReadBytes(&reader, sizeof(uint16) * SSK_CELLS);
+		(const int32 *) SskReadBytes(&reader, sizeof(int32) * (header->group_count + 1));
+	if (header->has_bucket_map)
+		member.bucket_map = (const uint16 *) SskReadBytes(&reader, sizeof(uint16) * SSK_HASHES);
 	if (team->member == 0)
 	{
 		member.kernel = ((Leader *) team->argument)->join->kernel;
@@ -105,7 +105,7 @@ Enlist(SskTeam *team)
 	else
 	{
 		member.kernel = SskKernelRead(&reader);
-		member.spool = SskSpoolAttach(brief->spool, team->member);
+		member.spool = SskSpoolAttach(header->spool, team->member);
 	}
 	return member;
 }
@@ -120,14 +120,14 @@ Leave(const Member *member)
 void
 SskSignTiles(SskTeam *team)
 {
-	Member member = Enlist(team);
+	Member member = OpenInput(team);
 	SskSigning signings[SSK_VIEWS] = {0};
 	int64 item;
 
 	while (SskTeamClaim(team, &item))
 	{
 		/* The longest texts first, so that members finish together. */
-		SignedTile result = {.index = member.brief->tile_count - 1 - (int32) item};
+		SignedTile result = {.index = member.header->tile_count - 1 - (int32) item};
 		const SskStoredTile *stored = &member.tiles[result.index];
 		void *copy;
 		SskTile tile = SskJoinOpenTile(member.spool, stored, &copy);
@@ -135,18 +135,18 @@ SskSignTiles(SskTeam *team)
 		for (int view = 0; view < SSK_VIEWS; view++)
 		{
 			size_t size;
-			void *sketch;
+			void *set;
 
 			if (!stored->has_view[view])
 				continue;
-			if (signings[view].filter == NULL)
-				signings[view] =
-					(SskSigning){SskFilterCreate(&member.kernel, view),
-								 view == SSK_VIEW_MAIN ? member.deal : NULL,
-								 SskGoalUsualNeed(&member.brief->goal), member.brief->sketch_bytes};
-			sketch = SskSketchMake(&tile, &signings[view], &size);
-			result.sketches[view] = SskSpoolPut(member.spool, sketch, size);
-			SskFree(sketch);
+			if (signings[view].signer == NULL)
+				signings[view] = (SskSigning){SskSignerCreate(&member.kernel, view),
+											  view == SSK_VIEW_MAIN ? member.bucket_map : NULL,
+											  SskGoalUsualNeed(&member.header->goal),
+											  member.header->signature_bytes};
+			set = SskSignatureSetMake(&tile, &signings[view], &size);
+			result.sets[view] = SskSpoolPut(member.spool, set, size);
+			SskFree(set);
 		}
 		SskFree(copy);
 		SskTeamSend(team, &result, sizeof(result));
@@ -160,8 +160,8 @@ ReceiveSigned(void *argument, const void *message, size_t size)
 {
 	const SignedTile *result = message;
 
-	memcpy(((Leader *) argument)->join->tiles[result->index].sketches, result->sketches,
-		   sizeof(result->sketches));
+	memcpy(((Leader *) argument)->join->tiles[result->index].sets, result->sets,
+		   sizeof(result->sets));
 }
 
 void
@@ -176,17 +176,17 @@ SskJoinSignTiles(SskJoin *join)
 					.receive = ReceiveSigned,
 					.argument = &leader,
 					.progress_name = psprintf("%s, preparing texts", join->spec.function)};
-	SskWriter brief;
+	SskWriter header;
 
-	if (!join->filtered)
+	if (!join->has_signatures)
 		return;
-	brief = WriteBrief(join, &no_groups, 0, workers);
-	task.input = brief.bytes;
-	task.input_size = brief.size;
+	header = WriteInput(join, &no_groups, 0, workers);
+	task.input = header.bytes;
+	task.input_size = header.size;
 	for (int32 i = 0; i < join->tile_count; i++)
 		task.progress_total += (double) join->tiles[i].entries.size;
 	SskTaskRun(&task);
-	SskFree(brief.bytes);
+	SskFree(header.bytes);
 }
 
 static HeldTile
@@ -197,9 +197,9 @@ Hold(const Member *member, const SskStoredTile *stored)
 	held.operand.tile = SskJoinOpenTile(member->spool, stored, &held.copies[SSK_VIEWS]);
 	for (int view = 0; view < SSK_VIEWS; view++)
 		if (stored->has_view[view])
-			held.operand.sketches[view] = SskSketchOpen(
-				SskSpoolGet(member->spool, stored->sketches[view], &held.copies[view]),
-				stored->sketches[view].size, stored->count);
+			held.operand.sets[view] = SskSignatureSetOpen(
+				SskSpoolGet(member->spool, stored->sets[view], &held.copies[view]),
+				stored->sets[view].size, stored->count);
 	return held;
 }
 
@@ -213,23 +213,23 @@ Release(HeldTile *held)
 
 /* Passes every right tile by the held ones, which start at that index, if they want more. */
 static void
-MatchRound(Member *member, HeldTile *held, const bool *wanting, int32 first, int32 count)
+MatchRound(Member *member, HeldTile *held, const bool *open_rows, int32 first, int32 count)
 {
-	const Brief *brief = member->brief;
+	const Header *header = member->header;
 
-	for (int32 index = brief->goal.self ? first : brief->left_tile_count;
-		 index < brief->tile_count && !member->collector->stopped; index++)
+	for (int32 index = header->goal.self ? first : header->left_tile_count;
+		 index < header->tile_count && !member->collector->stopped; index++)
 	{
 		const SskStoredTile *stored = &member->tiles[index];
 		HeldTile passing;
 		HeldTile *right = index - first < count ? &held[index - first] : NULL;
 
-		/* Longer texts first: the wider planes that they need can serve the others. */
+		/* Longer texts first: the wider arrays that they need can serve the others. */
 		for (int32 i = Min(count - 1, index - first); i >= 0; i--)
 		{
 			const SskStoredTile *left = &member->tiles[first + i];
 
-			if (!wanting[i] || left->last_block < stored->first_block ||
+			if (!open_rows[i] || left->last_block < stored->first_block ||
 				stored->last_block < left->first_block)
 				continue;
 			if (right == NULL)
@@ -247,10 +247,10 @@ MatchRound(Member *member, HeldTile *held, const bool *wanting, int32 first, int
 static void
 MatchGroup(Member *member, int32 first, int32 count)
 {
-	bool in_rounds = member->brief->goal.kind == SSK_GOAL_BEST && member->brief->filtered &&
-					 member->kernel.normalized && member->brief->goal.top <= SSK_SMALL_TOP;
+	bool in_rounds = member->header->goal.kind == SSK_GOAL_BEST && member->header->has_signatures &&
+					 member->kernel.normalized && member->header->goal.top <= SSK_SMALL_TOP;
 	HeldTile held[SSK_MAX_GROUP];
-	bool wanting[SSK_MAX_GROUP];
+	bool open_rows[SSK_MAX_GROUP];
 	bool any_wanting = true;
 
 	/* How many rounds will follow is unknown: the first counts as half the work. */
@@ -259,23 +259,25 @@ MatchGroup(Member *member, int32 first, int32 count)
 	for (int32 i = 0; i < count; i++)
 	{
 		held[i] = Hold(member, &member->tiles[first + i]);
-		held[i].operand.wants = SskWantsBegin(member->collector, &held[i].operand.tile, in_rounds);
-		wanting[i] = true;
+		held[i].operand.thresholds =
+			SskThresholdsBegin(member->collector, &held[i].operand.tile, in_rounds);
+		open_rows[i] = true;
 	}
 	while (any_wanting)
 	{
-		MatchRound(member, held, wanting, first, count);
+		MatchRound(member, held, open_rows, first, count);
 		member->progress_weight = 0;
 		any_wanting = false;
 		for (int32 i = 0; i < count; i++)
 		{
-			wanting[i] = wanting[i] && SskWantsNextRound(member->collector, &held[i].operand.wants);
-			any_wanting |= wanting[i];
+			open_rows[i] = open_rows[i] &&
+						   SskThresholdsNextRound(member->collector, &held[i].operand.thresholds);
+			any_wanting |= open_rows[i];
 		}
 	}
 	for (int32 i = 0; i < count; i++)
 	{
-		SskWantsEnd(member->collector, &held[i].operand.wants);
+		SskThresholdsEnd(member->collector, &held[i].operand.thresholds);
 		Release(&held[i]);
 	}
 	if (in_rounds)
@@ -303,11 +305,11 @@ Advance(void *argument, double pairs)
 void
 SskMatchGroups(SskTeam *team)
 {
-	Member member = Enlist(team);
+	Member member = OpenInput(team);
 	int64 group;
 
 	member.collector = SskCollectorCreate(
-		&member.brief->goal, (SskOutlet){SendMatches, Advance, &member}, member.brief->row_end);
+		&member.header->goal, (SskSink){SendMatches, Advance, &member}, member.header->row_end);
 	member.matcher = SskMatcherCreate(&member.kernel, member.collector);
 	while (SskTeamClaim(team, &group))
 		MatchGroup(&member, member.group_starts[group],
@@ -332,12 +334,12 @@ static double
 HeldBytes(const SskJoin *join, const SskStoredTile *tile)
 {
 	double entry_bytes =
-		SskBestBytes(join) + 32 + (double) sizeof(SskWide) * SskKernelPartCount(&join->kernel);
+		SskBestBytes(join) + 32 + (double) sizeof(SskBigFloat) * SskKernelPartCount(&join->kernel);
 	double bytes =
 		(double) (tile->entries.size + join->spec.goal.best_bytes) + entry_bytes * tile->count;
 
 	for (int view = 0; view < SSK_VIEWS; view++)
-		bytes += SSK_SKETCH_GROWTH * (double) tile->sketches[view].size;
+		bytes += SSK_SIGNATURE_SET_GROWTH * (double) tile->sets[view].size;
 	return bytes;
 }
 
@@ -373,13 +375,13 @@ SskJoinMatchTiles(SskJoin *join)
 	int32 group_count = FormGroups(join, group_starts);
 	int workers = Min(join->workers, group_count - 1);
 	Leader leader = {.join = join};
-	SskWriter brief;
+	SskWriter header;
 
 	if (group_count == 0)
 		return;
-	brief = WriteBrief(join, group_starts, group_count, workers);
-	SskTaskRun(&(SskTask){SSK_TASK_WORK(SskMatchGroups), .input = brief.bytes,
-						  .input_size = brief.size, .items = group_count, .workers = workers,
+	header = WriteInput(join, group_starts, group_count, workers);
+	SskTaskRun(&(SskTask){SSK_TASK_WORK(SskMatchGroups), .input = header.bytes,
+						  .input_size = header.size, .items = group_count, .workers = workers,
 						  .receive = ReceiveMatches, .argument = &leader,
 						  .progress_name = join->spec.function, .progress_total = join->pairs});
 }

@@ -59,7 +59,7 @@ AddScaled(SskText feature, double value, void *argument)
 static void
 RequireListable(const SskPart *part, SskText a, SskText b)
 {
-	SskWide count;
+	SskBigFloat count;
 
 	if (part->form == SSK_FORM_GAPPED || (double) a.length * b.length > 1e8)
 		return;
@@ -101,7 +101,7 @@ TallySharedPart(Scaled scaled, SskPrepared *a, SskPrepared *b, int index)
 		return;
 	if (a->kernel.normalized)
 		scaled.scale *=
-			SskNormalize((SskWide){1, 0}, SskPreparedSelf(a, index), SskPreparedSelf(b, index));
+			SskNormalize((SskBigFloat){1, 0}, SskPreparedSelf(a, index), SskPreparedSelf(b, index));
 	else
 		scaled.scale *= SskPartFactor(part) * SskPartFactor(part);
 
@@ -199,8 +199,8 @@ SskTallyOwn(SskTally *tally, SskPrepared *prepared, double factor)
 		}
 		RequireListable(part, prepared->text, prepared->text);
 		if (prepared->kernel.normalized)
-			scaled.scale *= SskNormalize((SskWide){1, 0}, SskPreparedSelf(prepared, index),
-										 (SskWide){lengths, 0});
+			scaled.scale *= SskNormalize((SskBigFloat){1, 0}, SskPreparedSelf(prepared, index),
+										 (SskBigFloat){lengths, 0});
 		else
 			scaled.scale *= SskPartFactor(part);
 		SskWalkOwn(part, prepared->text, AddScaled, &scaled);

@@ -36,7 +36,7 @@ SskPrepare(SskPrepared *prepared, SskText text)
 		prepared->parts[i].has_self = prepared->parts[i].has_features = false;
 }
 
-SskWide
+SskBigFloat
 SskPreparedSelf(SskPrepared *prepared, int part)
 {
 	if (!prepared->parts[part].has_self)
@@ -45,7 +45,7 @@ SskPreparedSelf(SskPrepared *prepared, int part)
 }
 
 void
-SskPreparedSetSelf(SskPrepared *prepared, int part, SskWide self)
+SskPreparedSetSelf(SskPrepared *prepared, int part, SskBigFloat self)
 {
 	prepared->parts[part].self = self;
 	prepared->parts[part].has_self = true;
@@ -75,7 +75,7 @@ SskPreparedLengths(const SskPrepared *prepared)
 }
 
 double
-SskNormalize(SskWide value, SskWide a_self, SskWide b_self)
+SskNormalize(SskBigFloat value, SskBigFloat a_self, SskBigFloat b_self)
 {
 	double a = a_self.fraction;
 	double b = b_self.fraction;
@@ -104,7 +104,7 @@ SskPartFactor(const SskPart *part)
 static double
 NormalizedPart(SskPrepared *a, SskPrepared *b, int part)
 {
-	SskWide b_self;
+	SskBigFloat b_self;
 
 	if (a->text.length < a->parts[part].part.n)
 		return 0;
@@ -119,7 +119,7 @@ RawValue(SskPrepared *a, SskPrepared *b)
 
 	for (int part = a->part_count - 1; part >= 0; part--)
 	{
-		SskWide value = SskPairValue(a, b, part);
+		SskBigFloat value = SskPairValue(a, b, part);
 		double factor = SskPartFactor(&a->parts[part].part);
 
 		sum += (value.exponent == 0 ? value.fraction : ldexp(value.fraction, value.exponent)) *

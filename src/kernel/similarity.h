@@ -9,18 +9,18 @@
 #include "features/features.h"
 
 /* fraction * 2^exponent. Only distinct(n=all) outgrows a double and has an exponent. */
-typedef struct SskWide
+typedef struct SskBigFloat
 {
 	double fraction;
 	int32_t exponent;
-} SskWide;
+} SskBigFloat;
 
 typedef struct SskPreparedPart
 {
 	SskPart part;
 	bool has_self;
 	bool has_features;
-	SskWide self;
+	SskBigFloat self;
 	SskFeatures features;
 } SskPreparedPart;
 
@@ -47,8 +47,8 @@ extern void SskPreparedFree(SskPrepared *prepared);
 extern void SskPrepare(SskPrepared *prepared, SskText text);
 
 /* K(text, text) of one part, with lambda^(2n) factored out; 0 if the text is too short for it. */
-extern SskWide SskPreparedSelf(SskPrepared *prepared, int part);
-extern void SskPreparedSetSelf(SskPrepared *prepared, int part, SskWide self);
+extern SskBigFloat SskPreparedSelf(SskPrepared *prepared, int part);
+extern void SskPreparedSetSelf(SskPrepared *prepared, int part, SskBigFloat self);
 
 /* Needs SskPartHasFeatures. Valid until the next SskPrepare. */
 extern const SskFeatures *SskPreparedFeatures(SskPrepared *prepared, int part);
@@ -57,7 +57,7 @@ extern const SskFeatures *SskPreparedFeatures(SskPrepared *prepared, int part);
 extern int SskPreparedLengths(const SskPrepared *prepared);
 
 /* value / sqrt(a_self * b_self), or 0 if the value is. */
-extern double SskNormalize(SskWide value, SskWide a_self, SskWide b_self);
+extern double SskNormalize(SskBigFloat value, SskBigFloat a_self, SskBigFloat b_self);
 
 /* lambda^n, which is factored out of each text's weights. */
 extern double SskPartFactor(const SskPart *part);

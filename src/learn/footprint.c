@@ -23,7 +23,7 @@ SskTrainingFootprint(SskSolver solver, const SskKernel *kernel, const SskDataSet
 {
 	bool is_libsvm = solver == SSK_SOLVER_LIBSVM;
 	double functions =
-		SskMachineShape(data->label_count, SskChoosePairs(options, solver, data->label_count))
+		SskSvmShape(data->label_count, SskChoosePairs(options, solver, data->label_count))
 			.weights.function_count;
 	SskForecast vectors =
 		SskForecastVectors(kernel, data->texts, data->text_count,

@@ -127,7 +127,7 @@ ReportTally(const Listing *listing, SskTally *tally, int32_t outcome)
 static double
 WeightFor(const Listing *listing, int32_t row, int32_t outcome)
 {
-	const SskWeights *weights = &listing->model->machine.weights;
+	const SskWeights *weights = &listing->model->svm.weights;
 	double sum = 0;
 
 	for (uint32_t entry = weights->starts[row]; entry < weights->starts[row + 1]; entry++)
@@ -172,7 +172,7 @@ static void
 ReportWeights(const Listing *listing)
 {
 	const SskModel *model = listing->model;
-	const SskWeights *weights = &model->machine.weights;
+	const SskWeights *weights = &model->svm.weights;
 	int32_t outcomes = SskOutcomeCount(model);
 	int slots = SskKernelSlots(&model->kernel);
 	Ranking *rankings = SSK_NEW(Ranking, outcomes);
@@ -206,9 +206,9 @@ ReportWeights(const Listing *listing)
 static Listing
 ListingMake(const SskModel *model, int64_t top, SskFindingReceiver receive, void *argument)
 {
-	SskMachine machine = SskOutcomeMachine(model);
+	SskSvm svm = SskOutcomeSvm(model);
 
-	return (Listing){model, SskMachineRivals(&machine), top, receive, argument};
+	return (Listing){model, SskSvmRivals(&svm), top, receive, argument};
 }
 
 void

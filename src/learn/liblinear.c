@@ -181,8 +181,8 @@ Fit(const SskJob *job, int32_t function, const double *targets, int fold)
 #endif
 	/* Against the rest, liblinear weights only the label's own rows. */
 	if (!is_regression)
-		weights[0] = job->class_weights[job->machine.by_pairs ? 1 : function];
-	if (job->machine.by_pairs)
+		weights[0] = job->class_weights[job->svm.by_pairs ? 1 : function];
+	if (job->svm.by_pairs)
 		weights[1] = job->class_weights[0];
 
 	for (int32_t i = 0; i < data->row_count; i++)
@@ -227,7 +227,7 @@ static void
 SolveFunction(const SskJob *job, int32_t function, double *targets, SskWeightEntry *entries)
 {
 	const SskDataSet *data = job->data;
-	int32_t favoured = job->machine.by_pairs ? 1 : function;
+	int32_t favoured = job->svm.by_pairs ? 1 : function;
 	SskAnswer answer = {0};
 	struct model *model;
 
@@ -261,7 +261,7 @@ SolveFunction(const SskJob *job, int32_t function, double *targets, SskWeightEnt
 static void
 Solve(const SskJob *job)
 {
-	int32_t functions = job->machine.weights.function_count;
+	int32_t functions = job->svm.weights.function_count;
 	double *targets = SskSolverAlloc(job->data->row_count, sizeof(double));
 	SskWeightEntry *entries = SskSolverAlloc(job->problem->input_count, sizeof(SskWeightEntry));
 

@@ -10,7 +10,7 @@ typedef struct SskJob
 	const SskDataSet *data;
 	const SskOptions *options;
 	double *class_weights; /* by label */
-	SskMachine machine;	   /* its shape; the rest is filled from the solver's answers */
+	SskSvm svm;			   /* its shape; the rest is filled from the solver's answers */
 } SskJob;
 
 /* One decision function. That many entries follow it. */

@@ -203,7 +203,7 @@ Fit(const SskJob *job, int32_t favoured)
 static void
 Solve(const SskJob *job)
 {
-	const SskMachine *shape = &job->machine;
+	const SskSvm *shape = &job->svm;
 	bool against_rest = shape->label_count > 0 && !shape->by_pairs;
 	SskWeightEntry *entries = SskSolverAlloc(job->data->row_count, sizeof(SskWeightEntry));
 

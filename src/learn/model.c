@@ -18,7 +18,7 @@
 static void
 WriteInputs(const SskModel *model, SskWriter *writer)
 {
-	const SskWeights *weights = &model->machine.weights;
+	const SskWeights *weights = &model->svm.weights;
 	int slots = model->keeps_support ? 1 : SskKernelSlots(&model->kernel);
 	int32_t *inputs = model->keeps_support ? SSK_NEW(int32_t, model->support_count)
 										   : SskVocabularyOrder(&model->features);
@@ -51,7 +51,7 @@ WriteInputs(const SskModel *model, SskWriter *writer)
 void
 SskModelWrite(const SskModel *model, SskWriter *writer)
 {
-	const SskMachine *machine = &model->machine;
+	const SskSvm *svm = &model->svm;
 
 	SskWriteNumber(writer, SSK_MODEL_FORMAT);
 	SskTextWrite(model->unicode_version, writer);
@@ -59,22 +59,22 @@ SskModelWrite(const SskModel *model, SskWriter *writer)
 	SskOptionsWrite(&model->options, writer);
 	SskWriteNumber(writer, model->solver);
 	SskWriteNumber(writer, model->rows);
-	SskWriteNumber(writer, machine->label_count);
-	if (machine->label_count > 2)
-		SskWriteNumber(writer, machine->by_pairs);
-	for (int32_t label = 0; label < machine->label_count; label++)
+	SskWriteNumber(writer, svm->label_count);
+	if (svm->label_count > 2)
+		SskWriteNumber(writer, svm->by_pairs);
+	for (int32_t label = 0; label < svm->label_count; label++)
 	{
 		SskTextWrite(model->labels[label], writer);
 		SskWriteNumber(writer, model->label_rows[label]);
 	}
-	for (int32_t function = 0; function < machine->weights.function_count; function++)
+	for (int32_t function = 0; function < svm->weights.function_count; function++)
 	{
 		SskCheckInterrupts();
-		SskWriteDouble(writer, machine->intercepts[function]);
-		if (machine->sigmoids != NULL)
+		SskWriteDouble(writer, svm->intercepts[function]);
+		if (svm->sigmoids != NULL)
 		{
-			SskWriteDouble(writer, machine->sigmoids[function].slope);
-			SskWriteDouble(writer, machine->sigmoids[function].shift);
+			SskWriteDouble(writer, svm->sigmoids[function].slope);
+			SskWriteDouble(writer, svm->sigmoids[function].shift);
 		}
 	}
 	WriteInputs(model, writer);
@@ -104,7 +104,7 @@ ReadLabels(SskModel *model, SskReader *reader, SskTextBuffer *buffer)
 	if (!is_right)
 		SskReaderFail(reader, "it has the wrong number of labels");
 
-	model->machine = SskMachineShape(count, count > 2 && SskReadNumber(reader, 1) == 1);
+	model->svm = SskSvmShape(count, count > 2 && SskReadNumber(reader, 1) == 1);
 	model->labels = SSK_NEW(SskText, count);
 	model->label_rows = SSK_NEW(int32_t, count);
 	for (int32_t label = 0; label < count; label++)
@@ -120,22 +120,22 @@ ReadLabels(SskModel *model, SskReader *reader, SskTextBuffer *buffer)
 static void
 ReadFunctions(SskModel *model, SskReader *reader)
 {
-	SskMachine *machine = &model->machine;
-	int32_t count = machine->weights.function_count;
+	SskSvm *svm = &model->svm;
+	int32_t count = svm->weights.function_count;
 
 	if (sizeof(double) * count > (size_t) (reader->end - reader->next))
 		SskReaderFail(reader, "intercepts are missing");
-	machine->intercepts = SSK_NEW(double, count);
+	svm->intercepts = SSK_NEW(double, count);
 	if (model->options.probability)
-		machine->sigmoids = SSK_NEW(SskSigmoid, count);
+		svm->sigmoids = SSK_NEW(SskSigmoid, count);
 	for (int32_t function = 0; function < count; function++)
 	{
 		SskCheckInterrupts();
-		machine->intercepts[function] = SskReadDouble(reader);
+		svm->intercepts[function] = SskReadDouble(reader);
 		if (model->options.probability)
 		{
-			machine->sigmoids[function].slope = SskReadDouble(reader);
-			machine->sigmoids[function].shift = SskReadDouble(reader);
+			svm->sigmoids[function].slope = SskReadDouble(reader);
+			svm->sigmoids[function].shift = SskReadDouble(reader);
 		}
 	}
 }
@@ -143,7 +143,7 @@ ReadFunctions(SskModel *model, SskReader *reader)
 static void
 ReadInputs(SskModel *model, SskReader *reader, SskTextBuffer *buffer)
 {
-	SskWeights *weights = &model->machine.weights;
+	SskWeights *weights = &model->svm.weights;
 	int64_t rows;
 
 	model->keeps_support = SskReadNumber(reader, 1);

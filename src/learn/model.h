@@ -8,7 +8,7 @@
 #define SSK_MODEL_FORMAT 1
 
 /*
- * The machine's inputs are the entries of a text's left vector over `features`
+ * The SVM's inputs are the entries of a text's left vector over `features`
  * or, if the model keeps support vectors, its kernel values against those.
  */
 typedef struct SskModel
@@ -18,9 +18,9 @@ typedef struct SskModel
 	SskSolver solver; /* the one that ran */
 	SskText unicode_version;
 	int32_t rows;
-	SskText *labels;	 /* as many as the machine has, in code point order */
+	SskText *labels;	 /* as many as the SVM has, in code point order */
 	int32_t *label_rows; /* by label */
-	SskMachine machine;
+	SskSvm svm;
 
 	bool keeps_support;
 	int32_t support_count;

@@ -13,7 +13,7 @@
 struct SskScorer
 {
 	const SskModel *model;
-	SskMachine machine;
+	SskSvm svm;
 	double *decisions;
 	int32_t *votes;
 
@@ -28,23 +28,23 @@ struct SskScorer
 	double *cells;
 };
 
-SskMachine
-SskOutcomeMachine(const SskModel *model)
+SskSvm
+SskOutcomeSvm(const SskModel *model)
 {
-	SskMachine machine = model->machine;
+	SskSvm svm = model->svm;
 
 	if (model->options.task == SSK_ONE_CLASS)
 	{
-		machine.label_count = 2;
-		machine.by_pairs = true;
+		svm.label_count = 2;
+		svm.by_pairs = true;
 	}
-	return machine;
+	return svm;
 }
 
 int32_t
 SskOutcomeCount(const SskModel *model)
 {
-	return SSK_MAX(1, SskOutcomeMachine(model).label_count);
+	return SSK_MAX(1, SskOutcomeSvm(model).label_count);
 }
 
 SskText
@@ -66,9 +66,9 @@ SskScorerCreate(const SskModel *model)
 	SskScorer *scorer = SSK_NEW_ZERO(SskScorer, 1);
 
 	scorer->model = model;
-	scorer->machine = SskOutcomeMachine(model);
-	scorer->decisions = SSK_NEW(double, model->machine.weights.function_count);
-	scorer->votes = SSK_NEW(int32_t, scorer->machine.label_count);
+	scorer->svm = SskOutcomeSvm(model);
+	scorer->decisions = SSK_NEW(double, model->svm.weights.function_count);
+	scorer->votes = SSK_NEW(int32_t, scorer->svm.label_count);
 	if (!model->keeps_support)
 	{
 		scorer->prepared = SskPreparedCreate(&model->kernel);
@@ -137,7 +137,7 @@ AddMasked(SskScorer *scorer, SskText text)
 		for (int32_t i = 0; i < features->vocabulary.count; i++)
 		{
 			if (ids[i] != SSK_NOT_FOUND)
-				SskWeightsApply(&scorer->machine.weights, ids[i], scale * features->weights[i],
+				SskWeightsApply(&scorer->svm.weights, ids[i], scale * features->weights[i],
 								scorer->decisions);
 		}
 		SskFree(ids);
@@ -161,7 +161,7 @@ AddFeatures(SskScorer *scorer, SskText text)
 	SskPrepare(scorer->prepared, text);
 	SskVectorizeKnown(scorer->prepared, SSK_LEFT, &scorer->model->features, vector);
 	for (int32_t i = 0; i < vector->count; i++)
-		SskWeightsApply(&scorer->machine.weights, vector->indexes[i], vector->values[i],
+		SskWeightsApply(&scorer->svm.weights, vector->indexes[i], vector->values[i],
 						scorer->decisions);
 }
 
@@ -173,15 +173,15 @@ AddSupport(SskScorer *scorer, SskText text)
 	SskGramRows(scorer->gram, &text, 1,
 				(SskMatrix){.cells = scorer->cells, .row_stride = count, .column_stride = 1});
 	for (int32_t i = 0; i < count; i++)
-		SskWeightsApply(&scorer->machine.weights, i, scorer->cells[i], scorer->decisions);
+		SskWeightsApply(&scorer->svm.weights, i, scorer->cells[i], scorer->decisions);
 }
 
 const double *
 SskScorerDecisions(SskScorer *scorer, SskText text)
 {
-	int32_t functions = scorer->machine.weights.function_count;
+	int32_t functions = scorer->svm.weights.function_count;
 
-	memcpy(scorer->decisions, scorer->machine.intercepts, sizeof(double) * functions);
+	memcpy(scorer->decisions, scorer->svm.intercepts, sizeof(double) * functions);
 	if (scorer->prepared != NULL)
 		AddFeatures(scorer, text);
 	else if (scorer->gram != NULL)
@@ -199,5 +199,5 @@ SskScorerDecisions(SskScorer *scorer, SskText text)
 int32_t
 SskScorerOutcome(SskScorer *scorer)
 {
-	return SskDecide(&scorer->machine, scorer->decisions, scorer->votes);
+	return SskDecide(&scorer->svm, scorer->decisions, scorer->votes);
 }

@@ -23,7 +23,7 @@ extern SskText SskOutcomeName(const SskModel *model, int32_t outcome);
 /* The outcome that the last decisions stand for. */
 extern int32_t SskScorerOutcome(SskScorer *scorer);
 
-/* The model's machine as one with those outcomes for labels. Shares its arrays. */
-extern SskMachine SskOutcomeMachine(const SskModel *model);
+/* The model's SVM as one with those outcomes for labels. Shares its arrays. */
+extern SskSvm SskOutcomeSvm(const SskModel *model);
 
 #endif

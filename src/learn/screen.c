@@ -31,10 +31,9 @@ SskScreeningPays(double vector_bytes, double matrix_bytes)
 		   vector_bytes <= matrix_bytes * (1 - SSK_MOST_SCREENED_SHARE * SSK_MOST_SCREENED_SHARE);
 }
 
-/* Keeps the rows near the machine's margin. Returns whether one within it was missing. */
+/* Keeps the rows near the SVM's margin. Returns whether one within it was missing. */
 static bool
-KeepNearRows(const SskProblem *vectors, const SskMachine *machine, const SskDataSet *data,
-			 bool *kept)
+KeepNearRows(const SskProblem *vectors, const SskSvm *svm, const SskDataSet *data, bool *kept)
 {
 	bool was_missing = false;
 
@@ -45,7 +44,7 @@ KeepNearRows(const SskProblem *vectors, const SskMachine *machine, const SskData
 		if (kept[i])
 			continue;
 		SskCheckInterrupts();
-		SskProblemDecisions(vectors, machine, data->rows[i].text, &margin);
+		SskProblemDecisions(vectors, svm, data->rows[i].text, &margin);
 		margin = data->rows[i].target > 0 ? margin : -margin;
 		kept[i] = margin < NEAR_MARGIN;
 		was_missing |= margin < 1;
@@ -82,13 +81,13 @@ Subset(const SskDataSet *data, const bool *kept, int32_t *sources)
 	return subset;
 }
 
-/* libsvm's machine for the subset, with weights for the vectors' features. */
-static SskMachine
+/* libsvm's SVM for the subset, with weights for the vectors' features. */
+static SskSvm
 SolveSubset(const SskKernel *kernel, const SskOptions *options, const SskProblem *vectors,
 			const SskDataSet *subset, const int32_t *sources)
 {
 	SskProblem matrix = SskProblemMake(SSK_SOLVER_LIBSVM, kernel, subset);
-	SskMachine machine = SskSolve(&matrix, subset, options);
+	SskSvm svm = SskSolve(&matrix, subset, options);
 	double *weights;
 
 	SskProblemFree(&matrix);
@@ -98,13 +97,13 @@ SolveSubset(const SskKernel *kernel, const SskOptions *options, const SskProblem
 		double coefficient = 0;
 
 		SskCheckInterrupts();
-		SskWeightsApply(&machine.weights, text, 1, &coefficient);
+		SskWeightsApply(&svm.weights, text, 1, &coefficient);
 		SskProblemAddVector(vectors, sources[text], coefficient, weights);
 	}
-	SskWeightsFree(&machine.weights);
-	machine.weights = SskWeightsFromDense(weights, vectors->input_count, 1);
+	SskWeightsFree(&svm.weights);
+	svm.weights = SskWeightsFromDense(weights, vectors->input_count, 1);
 	SskFree(weights);
-	return machine;
+	return svm;
 }
 
 static bool
@@ -119,7 +118,7 @@ bool
 SskTrainScreened(SskModel *model, const SskDataSet *data)
 {
 	SskProblem vectors = SskProblemMake(SSK_SOLVER_LIBLINEAR, &model->kernel, data);
-	SskMachine machine = SskSolve(&vectors, data, &model->options);
+	SskSvm svm = SskSolve(&vectors, data, &model->options);
 	bool *kept = SSK_NEW_ZERO(bool, data->row_count);
 	int32_t *sources = SSK_NEW(int32_t, data->text_count);
 	bool is_solved;
@@ -133,23 +132,23 @@ SskTrainScreened(SskModel *model, const SskDataSet *data)
 	options.class_weights = class_weights;
 	options.class_weight_count = 2;
 
-	KeepNearRows(&vectors, &machine, data, kept);
+	KeepNearRows(&vectors, &svm, data, kept);
 	do
 	{
 		SskDataSet subset = Subset(data, kept, sources);
 
-		SskMachineFree(&machine);
+		SskSvmFree(&svm);
 		is_solved = IsWorthSolving(&subset, data);
 		if (is_solved)
-			machine = SolveSubset(&model->kernel, &options, &vectors, &subset, sources);
+			svm = SolveSubset(&model->kernel, &options, &vectors, &subset, sources);
 		SskFree(subset.texts);
 		SskFree(subset.rows);
-	} while (is_solved && KeepNearRows(&vectors, &machine, data, kept));
+	} while (is_solved && KeepNearRows(&vectors, &svm, data, kept));
 
 	SskProblemFree(&vectors);
 	if (is_solved)
 	{
-		model->machine = machine;
+		model->svm = svm;
 		model->features = vectors.vocabulary;
 	}
 	else

@@ -15,7 +15,7 @@
 extern bool SskScreeningSuits(const SskKernel *kernel, const SskOptions *options, int32_t labels);
 extern bool SskScreeningPays(double vector_bytes, double matrix_bytes);
 
-/* Sets the machine and features of a model that has its kernel and options, or returns false. */
+/* Sets the SVM and features of a model that has its kernel and options, or returns false. */
 extern bool SskTrainScreened(SskModel *model, const SskDataSet *data);
 
 #endif

@@ -71,11 +71,10 @@ SskProblemFree(SskProblem *problem)
 }
 
 void
-SskProblemDecisions(const SskProblem *problem, const SskMachine *machine, int32_t text,
-					double *decisions)
+SskProblemDecisions(const SskProblem *problem, const SskSvm *svm, int32_t text, double *decisions)
 {
-	memcpy(decisions, machine->intercepts, sizeof(double) * machine->weights.function_count);
-	LibraryOf(problem->solver)->apply(problem, &machine->weights, text, decisions);
+	memcpy(decisions, svm->intercepts, sizeof(double) * svm->weights.function_count);
+	LibraryOf(problem->solver)->apply(problem, &svm->weights, text, decisions);
 }
 
 static int
@@ -191,8 +190,8 @@ static void
 CollectAnswers(void *argument)
 {
 	SskJob *job = argument;
-	SskMachine *machine = &job->machine;
-	int32_t functions = machine->weights.function_count;
+	SskSvm *svm = &job->svm;
+	int32_t functions = svm->weights.function_count;
 	SskWeightEntry *entries = NULL;
 	size_t capacity = 0;
 	size_t count = 0;
@@ -203,9 +202,9 @@ CollectAnswers(void *argument)
 
 		SskReceive(&answer, sizeof(answer));
 		RequireFinite(answer.intercept + answer.sigmoid.slope + answer.sigmoid.shift);
-		machine->intercepts[function] = answer.intercept;
-		if (machine->sigmoids != NULL)
-			machine->sigmoids[function] = answer.sigmoid;
+		svm->intercepts[function] = answer.intercept;
+		if (svm->sigmoids != NULL)
+			svm->sigmoids[function] = answer.sigmoid;
 
 		if (count + answer.entry_count >= capacity)
 		{
@@ -219,31 +218,30 @@ CollectAnswers(void *argument)
 			RequireFinite(entries[count].value);
 		}
 	}
-	machine->weights = SskWeightsFromEntries(entries, count, job->problem->input_count, functions);
+	svm->weights = SskWeightsFromEntries(entries, count, job->problem->input_count, functions);
 	SskFree(entries);
 }
 
-SskMachine
+SskSvm
 SskSolve(const SskProblem *problem, const SskDataSet *data, const SskOptions *options)
 {
 	SskJob job = {.problem = problem,
 				  .data = data,
 				  .options = options,
 				  .class_weights = SskClassWeights(data, options),
-				  .machine =
-					  SskMachineShape(data->label_count,
-									  SskChoosePairs(options, problem->solver, data->label_count))};
-	int32_t functions = job.machine.weights.function_count;
+				  .svm = SskSvmShape(data->label_count,
+									 SskChoosePairs(options, problem->solver, data->label_count))};
+	int32_t functions = job.svm.weights.function_count;
 
 	/* Never touched: it stands for the solver's memory in the call's account. */
 	void *reserved =
 		SskAlloc((size_t) LibraryOf(problem->solver)->solver_bytes(data, problem->input_count));
 
-	job.machine.intercepts = SSK_NEW(double, functions);
+	job.svm.intercepts = SSK_NEW(double, functions);
 	if (options->probability)
-		job.machine.sigmoids = SSK_NEW(SskSigmoid, functions);
+		job.svm.sigmoids = SSK_NEW(SskSigmoid, functions);
 	SskIsolate(RunLibrary, CollectAnswers, &job);
 	SskFree(reserved);
 	SskFree(job.class_weights);
-	return job.machine;
+	return job.svm;
 }

@@ -12,7 +12,7 @@
 typedef struct SskProblem
 {
 	SskSolver solver;
-	int32_t input_count;	  /* rows of a machine's weights: texts or features */
+	int32_t input_count;	  /* rows of a SVM's weights: texts or features */
 	SskVocabulary vocabulary; /* liblinear's features */
 
 	/* The rest is for the solvers. */
@@ -31,11 +31,11 @@ extern SskProblem SskProblemMake(SskSolver solver, const SskKernel *kernel, cons
 extern void SskProblemFree(SskProblem *problem);
 
 /* Trains on the rows of a data set that has the problem's texts, and every label in some row. */
-extern SskMachine SskSolve(const SskProblem *problem, const SskDataSet *data,
-						   const SskOptions *options);
+extern SskSvm SskSolve(const SskProblem *problem, const SskDataSet *data,
+					   const SskOptions *options);
 
-/* The values of the machine's functions for one of the problem's texts. */
-extern void SskProblemDecisions(const SskProblem *problem, const SskMachine *machine, int32_t text,
+/* The values of the SVM's functions for one of the problem's texts. */
+extern void SskProblemDecisions(const SskProblem *problem, const SskSvm *svm, int32_t text,
 								double *decisions);
 
 /* For liblinear's problem: adds a text's vector, times the factor, to weights by feature. */

@@ -3,32 +3,32 @@
 #include <math.h>
 #include <string.h>
 
-SskMachine
-SskMachineShape(int32_t label_count, bool by_pairs)
+SskSvm
+SskSvmShape(int32_t label_count, bool by_pairs)
 {
-	SskMachine machine = {.label_count = label_count};
+	SskSvm svm = {.label_count = label_count};
 
-	machine.by_pairs = label_count == 2 || (label_count > 2 && by_pairs);
-	machine.weights.function_count =
-		machine.by_pairs ? label_count * (label_count - 1) / 2 : SSK_MAX(1, label_count);
-	return machine;
+	svm.by_pairs = label_count == 2 || (label_count > 2 && by_pairs);
+	svm.weights.function_count =
+		svm.by_pairs ? label_count * (label_count - 1) / 2 : SSK_MAX(1, label_count);
+	return svm;
 }
 
 void
-SskMachineFree(SskMachine *machine)
+SskSvmFree(SskSvm *svm)
 {
-	SskWeightsFree(&machine->weights);
-	SskFree(machine->intercepts);
-	SskFree(machine->sigmoids);
+	SskWeightsFree(&svm->weights);
+	SskFree(svm->intercepts);
+	SskFree(svm->sigmoids);
 }
 
 int32_t
-SskDecide(const SskMachine *machine, const double *decisions, int32_t *votes)
+SskDecide(const SskSvm *svm, const double *decisions, int32_t *votes)
 {
-	int32_t count = machine->label_count;
+	int32_t count = svm->label_count;
 	int32_t best = 0;
 
-	if (!machine->by_pairs)
+	if (!svm->by_pairs)
 	{
 		for (int32_t label = 1; label < count; label++)
 			best = decisions[label] > decisions[best] ? label : best;
@@ -51,14 +51,13 @@ SskDecide(const SskMachine *machine, const double *decisions, int32_t *votes)
  * best margin, so the others are held down to its score.
  */
 void
-SskLabelScores(const SskMachine *machine, const double *decisions, int32_t predicted,
-			   double *scores)
+SskLabelScores(const SskSvm *svm, const double *decisions, int32_t predicted, double *scores)
 {
-	int32_t count = machine->label_count;
+	int32_t count = svm->label_count;
 
-	if (!machine->by_pairs)
+	if (!svm->by_pairs)
 	{
-		memcpy(scores, decisions, sizeof(double) * machine->weights.function_count);
+		memcpy(scores, decisions, sizeof(double) * svm->weights.function_count);
 		return;
 	}
 
@@ -77,19 +76,19 @@ SskLabelScores(const SskMachine *machine, const double *decisions, int32_t predi
 }
 
 void
-SskLabelProbabilities(const SskMachine *machine, const double *decisions, double *probabilities)
+SskLabelProbabilities(const SskSvm *svm, const double *decisions, double *probabilities)
 {
-	int32_t functions = machine->weights.function_count;
+	int32_t functions = svm->weights.function_count;
 	double *chances = SSK_NEW(double, functions);
 	double sum = 0;
 
 	for (int32_t function = 0; function < functions; function++)
 	{
-		chances[function] = SskSigmoidValue(machine->sigmoids[function], decisions[function]);
+		chances[function] = SskSigmoidValue(svm->sigmoids[function], decisions[function]);
 		sum += chances[function];
 	}
-	if (machine->by_pairs)
-		SskCouplePairs(chances, machine->label_count, probabilities);
+	if (svm->by_pairs)
+		SskCouplePairs(chances, svm->label_count, probabilities);
 	else
 	{
 		for (int32_t label = 0; label < functions; label++)
@@ -99,15 +98,15 @@ SskLabelProbabilities(const SskMachine *machine, const double *decisions, double
 }
 
 SskRivals *
-SskMachineRivals(const SskMachine *machine)
+SskSvmRivals(const SskSvm *svm)
 {
-	SskRivals *rivals = SSK_NEW(SskRivals, machine->weights.function_count);
-	int32_t count = machine->label_count;
+	SskRivals *rivals = SSK_NEW(SskRivals, svm->weights.function_count);
+	int32_t count = svm->label_count;
 	int32_t function = 0;
 
-	if (!machine->by_pairs)
+	if (!svm->by_pairs)
 	{
-		for (; function < machine->weights.function_count; function++)
+		for (; function < svm->weights.function_count; function++)
 			rivals[function] = (SskRivals){function, -1, 1};
 		return rivals;
 	}

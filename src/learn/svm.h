@@ -1,5 +1,5 @@
 /*
- * A trained machine's decision functions, and the labels, scores and
+ * A trained SVM's decision functions, and the labels, scores and
  * probabilities that follow from their values.
  */
 #ifndef SSK_SVM_H
@@ -15,29 +15,29 @@
  * the rest, or one for each pair, in the order (0, 1), (0, 2) ... (1, 2) ...,
  * positive for the pair's second label.
  */
-typedef struct SskMachine
+typedef struct SskSvm
 {
 	int32_t label_count;
 	bool by_pairs; /* true for two labels */
 	SskWeights weights;
 	double *intercepts;	  /* by function */
 	SskSigmoid *sigmoids; /* by function, or NULL */
-} SskMachine;
+} SskSvm;
 
-/* A machine without functions as yet; its weights hold only their count. */
-extern SskMachine SskMachineShape(int32_t label_count, bool by_pairs);
-extern void SskMachineFree(SskMachine *machine);
+/* A SVM without functions as yet; its weights hold only their count. */
+extern SskSvm SskSvmShape(int32_t label_count, bool by_pairs);
+extern void SskSvmFree(SskSvm *svm);
 
 /*
  * The predicted label: the one with most votes or the largest value, the first
  * of equals. `votes` is scratch, by label.
  */
-extern int32_t SskDecide(const SskMachine *machine, const double *decisions, int32_t *votes);
+extern int32_t SskDecide(const SskSvm *svm, const double *decisions, int32_t *votes);
 
 /* Each fills an array by label. No score is above the predicted label's. */
-extern void SskLabelScores(const SskMachine *machine, const double *decisions, int32_t predicted,
+extern void SskLabelScores(const SskSvm *svm, const double *decisions, int32_t predicted,
 						   double *scores);
-extern void SskLabelProbabilities(const SskMachine *machine, const double *decisions,
+extern void SskLabelProbabilities(const SskSvm *svm, const double *decisions,
 								  double *probabilities);
 
 /*
@@ -53,6 +53,6 @@ typedef struct SskRivals
 } SskRivals;
 
 /* A new array, by function. */
-extern SskRivals *SskMachineRivals(const SskMachine *machine);
+extern SskRivals *SskSvmRivals(const SskSvm *svm);
 
 #endif

@@ -1,7 +1,7 @@
 /*
  * The model's commonest characters become digits, and a subsequence the number
- * that they spell. That number is the place of its cell, so scoring needs no
- * hashing. A cell holds the subsequence's count in the text at hand, its idf if
+ * that they spell. That number is the place of its record, so scoring needs no
+ * hashing. A record holds the subsequence's count in the text at hand, its idf if
  * the kernel has that, and its weight in each function.
  *
  * Whether a text is scored here depends on it and the model alone, so it always
@@ -22,7 +22,7 @@
 
 #define MOST_FUNCTIONS 10
 #define MOST_DOUBLES (2.0 * 1024 * 1024)
-#define MOST_CELLS_PER_FEATURE 16
+#define MOST_RECORDS_PER_FEATURE 16
 
 /* A text takes about a nanosecond for each, without a check for interrupts. */
 #define MOST_OCCURRENCES 1e7
@@ -35,15 +35,15 @@ struct SskTable
 	const SskModel *model;
 	uint32_t radix;
 	uint8_t digit_of[CHAR_LIMIT];
-	int cell_size; /* in doubles */
+	int record_size; /* in doubles */
 	SskPart parts[SSK_MAX_PARTS];
-	double *cells[SSK_MAX_PARTS]; /* by part */
-	double patterns;			  /* the most of any part */
+	double *records[SSK_MAX_PARTS]; /* by part */
+	double patterns;				/* the most of any part */
 
 	/* For the text at hand. */
 	int32_t capacity;
-	uint32_t *digits;  /* times cell_size; then, for each depth, the prefixes' places */
-	uint32_t *touched; /* the places of the cells with a count */
+	uint32_t *digits;  /* times record_size; then, for each depth, the prefixes' places */
+	uint32_t *touched; /* the places of the records with a count */
 	int32_t touched_count;
 };
 
@@ -58,7 +58,7 @@ CompareUses(const void *a, const void *b, void *argument)
 }
 
 static double
-CellCount(const SskKernel *kernel, uint32_t radix)
+RecordCount(const SskKernel *kernel, uint32_t radix)
 {
 	double count = 0;
 
@@ -72,8 +72,8 @@ static double
 ChooseDigits(SskTable *table)
 {
 	const SskModel *model = table->model;
-	double most_cells = fmin(MOST_DOUBLES / table->cell_size,
-							 (double) MOST_CELLS_PER_FEATURE * model->features.count);
+	double most_records = fmin(MOST_DOUBLES / table->record_size,
+							   (double) MOST_RECORDS_PER_FEATURE * model->features.count);
 	int32_t *uses = SSK_NEW_ZERO(int32_t, CHAR_LIMIT);
 	SskChar *chars = SSK_NEW(SskChar, CHAR_LIMIT);
 	uint32_t char_count = 0;
@@ -97,7 +97,7 @@ ChooseDigits(SskTable *table)
 
 	memset(table->digit_of, NO_DIGIT, sizeof(table->digit_of));
 	for (; table->radix < SSK_MIN(char_count, NO_DIGIT) &&
-		   CellCount(&model->kernel, table->radix + 1) <= most_cells;
+		   RecordCount(&model->kernel, table->radix + 1) <= most_records;
 		 table->radix++)
 	{
 		table->digit_of[chars[table->radix]] = (uint8_t) table->radix;
@@ -110,7 +110,7 @@ ChooseDigits(SskTable *table)
 
 /* NULL unless the feature has a part's length and only characters with digits. */
 static double *
-CellOf(const SskTable *table, const SskVocabulary *vocabulary, int32_t id)
+RecordOf(const SskTable *table, const SskVocabulary *vocabulary, int32_t id)
 {
 	const SskKernel *kernel = &table->model->kernel;
 	SskChar room[SSK_MAX_PACKED_LENGTH];
@@ -126,36 +126,36 @@ CellOf(const SskTable *table, const SskVocabulary *vocabulary, int32_t id)
 			return NULL;
 		number = number * table->radix + table->digit_of[feature.chars[i]];
 	}
-	return table->cells[feature.length - kernel->n_min] + number * table->cell_size;
+	return table->records[feature.length - kernel->n_min] + number * table->record_size;
 }
 
 static void
-FillCells(SskTable *table)
+FillRecords(SskTable *table)
 {
 	const SskModel *model = table->model;
 	const SskIdf *idf = model->kernel.weights;
 
 	for (int32_t n = model->kernel.n_min; n <= model->kernel.n_max; n++)
 	{
-		size_t size = (size_t) llround(pow(table->radix, n)) * table->cell_size;
-		double *cells = table->cells[n - model->kernel.n_min] = SSK_NEW_ZERO(double, size);
+		size_t size = (size_t) llround(pow(table->radix, n)) * table->record_size;
+		double *records = table->records[n - model->kernel.n_min] = SSK_NEW_ZERO(double, size);
 
-		for (size_t place = 0; place < size && idf != NULL; place += table->cell_size)
-			cells[place + 1] = idf->unseen_weight;
+		for (size_t place = 0; place < size && idf != NULL; place += table->record_size)
+			records[place + 1] = idf->unseen_weight;
 	}
 	for (int32_t id = 0; idf != NULL && id < idf->vocabulary.count; id++)
 	{
-		double *cell = CellOf(table, &idf->vocabulary, id);
+		double *record = RecordOf(table, &idf->vocabulary, id);
 
-		if (cell != NULL)
-			cell[1] = idf->weights[id];
+		if (record != NULL)
+			record[1] = idf->weights[id];
 	}
 	for (int32_t id = 0; id < model->features.count; id++)
 	{
-		double *cell = CellOf(table, &model->features, id);
+		double *record = RecordOf(table, &model->features, id);
 
-		if (cell != NULL)
-			SskWeightsApply(&model->machine.weights, id, 1, cell + 1 + (idf != NULL));
+		if (record != NULL)
+			SskWeightsApply(&model->svm.weights, id, 1, record + 1 + (idf != NULL));
 	}
 }
 
@@ -163,7 +163,7 @@ SskTable *
 SskTableCreate(const SskModel *model)
 {
 	const SskKernel *kernel = &model->kernel;
-	int32_t functions = model->machine.weights.function_count;
+	int32_t functions = model->svm.weights.function_count;
 	SskPart longest = SskKernelPart(kernel, SskKernelPartCount(kernel) - 1);
 	SskTable *table;
 
@@ -174,7 +174,7 @@ SskTableCreate(const SskModel *model)
 	table = SSK_NEW_ZERO(SskTable, 1);
 	table->model = model;
 	table->patterns = longest.patterns;
-	table->cell_size = 1 + (kernel->weights != NULL) + functions;
+	table->record_size = 1 + (kernel->weights != NULL) + functions;
 
 	/* Features overstate rare characters, so most texts fit long before all uses do. */
 	if (ChooseDigits(table) < 0.7)
@@ -184,7 +184,7 @@ SskTableCreate(const SskModel *model)
 	}
 	for (int index = 0; index < SskKernelPartCount(kernel); index++)
 		table->parts[index] = SskKernelPart(kernel, index);
-	FillCells(table);
+	FillRecords(table);
 	return table;
 }
 
@@ -197,7 +197,7 @@ Reserve(SskTable *table, int32_t length)
 	if (length <= table->capacity)
 		return;
 	table->capacity = length + length / 2;
-	most_touched = fmin(table->patterns * table->capacity, CellCount(kernel, table->radix));
+	most_touched = fmin(table->patterns * table->capacity, RecordCount(kernel, table->radix));
 	SSK_RESIZE(table->digits, (size_t) table->capacity * (kernel->n_max + 1));
 	SSK_RESIZE(table->touched, most_touched + 1);
 }
@@ -207,7 +207,7 @@ Reserve(SskTable *table, int32_t length)
  * prefixes, with their next character `offset` on. Each has the same weight.
  */
 static void
-Extend(SskTable *table, const SskPart *part, double *cells, int32_t length, int32_t depth,
+Extend(SskTable *table, const SskPart *part, double *records, int32_t length, int32_t depth,
 	   int32_t offset, double weight)
 {
 	const uint32_t *restrict digits = table->digits + offset;
@@ -221,11 +221,11 @@ Extend(SskTable *table, const SskPart *part, double *cells, int32_t length, int3
 		for (int32_t i = 0; i < starts; i++)
 		{
 			uint32_t place = prefixes[i] + digits[i];
-			double count = cells[place];
+			double count = records[place];
 
 			*touched = place;
 			touched += count <= 0;
-			cells[place] = count + weight;
+			records[place] = count + weight;
 		}
 		table->touched_count = (int32_t) (touched - table->touched);
 	}
@@ -238,15 +238,15 @@ Extend(SskTable *table, const SskPart *part, double *cells, int32_t length, int3
 			longer[i] = (prefixes[i] + digits[i]) * radix;
 		for (int32_t next = offset + 1; next <= depth + 1 + part->gap && next < length; next++)
 		{
-			Extend(table, part, cells, length, depth + 1, next, weight);
+			Extend(table, part, records, length, depth + 1, next, weight);
 			weight *= part->lambda;
 		}
 	}
 }
 
-/* Adds the touched cells to the sums and clears them. Returns the text's product with itself. */
+/* Adds the touched records to the sums and clears them. Returns the text's product with itself. */
 SSK_INLINE double
-Gather(const SskTable *table, const SskPart *part, double *cells, int32_t functions,
+Gather(const SskTable *table, const SskPart *part, double *records, int32_t functions,
 	   double *restrict sums)
 {
 	bool has_idf = part->idf != NULL;
@@ -255,15 +255,15 @@ Gather(const SskTable *table, const SskPart *part, double *cells, int32_t functi
 
 	for (int32_t i = 0; i < table->touched_count; i++)
 	{
-		double *cell = cells + table->touched[i];
-		double value = binary ? 1 : cell[0];
+		double *record = records + table->touched[i];
+		double value = binary ? 1 : record[0];
 
-		cell[0] = 0;
+		record[0] = 0;
 		if (has_idf)
-			value *= *++cell;
+			value *= *++record;
 		self += value * value;
 		for (int32_t function = 0; function < functions; function++)
-			sums[function] += value * cell[1 + function];
+			sums[function] += value * record[1 + function];
 	}
 	return self;
 }
@@ -272,7 +272,7 @@ bool
 SskTableApply(SskTable *table, SskText text, double *decisions)
 {
 	const SskKernel *kernel = &table->model->kernel;
-	int32_t functions = table->model->machine.weights.function_count;
+	int32_t functions = table->model->svm.weights.function_count;
 	int parts = SskKernelPartCount(kernel);
 
 	if (text.length < kernel->n_max || text.length * table->patterns > MOST_OCCURRENCES)
@@ -282,25 +282,25 @@ SskTableApply(SskTable *table, SskText text, double *decisions)
 	{
 		if (text.chars[i] >= CHAR_LIMIT || table->digit_of[text.chars[i]] == NO_DIGIT)
 			return false;
-		table->digits[i] = table->digit_of[text.chars[i]] * table->cell_size;
+		table->digits[i] = table->digit_of[text.chars[i]] * table->record_size;
 	}
 	memset(table->digits + table->capacity, 0, sizeof(uint32_t) * text.length);
 
 	for (int index = 0; index < parts; index++)
 	{
 		const SskPart *part = &table->parts[index];
-		double *cells = table->cells[index];
+		double *records = table->records[index];
 		double sums[MOST_FUNCTIONS] = {0};
 		double self;
 		double scale;
 
 		SskCheckInterrupts();
 		table->touched_count = 0;
-		Extend(table, part, cells, text.length, 0, 0, 1);
+		Extend(table, part, records, text.length, 0, 0, 1);
 		if (functions == 1)
-			self = Gather(table, part, cells, 1, sums);
+			self = Gather(table, part, records, 1, sums);
 		else
-			self = Gather(table, part, cells, functions, sums);
+			self = Gather(table, part, records, functions, sums);
 
 		/* The text is long enough for every part. */
 		scale = kernel->normalized ? 1 / sqrt(self * parts) : SskPartFactor(part);

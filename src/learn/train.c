@@ -33,7 +33,7 @@ static bool
 AddSupportVector(Sum *sum, const SskModel *model, int32_t text, SskPrepared *prepared,
 				 SskVector *vector)
 {
-	const SskWeights *coefficients = &model->machine.weights;
+	const SskWeights *coefficients = &model->svm.weights;
 	size_t functions = coefficients->function_count;
 	int slots = SskKernelSlots(&model->kernel);
 	double most_features = SskMostCollapsedFeatures(&model->kernel);
@@ -64,7 +64,7 @@ AddSupportVector(Sum *sum, const SskModel *model, int32_t text, SskPrepared *pre
 static void
 Collapse(SskModel *model)
 {
-	SskWeights *weights = &model->machine.weights;
+	SskWeights *weights = &model->svm.weights;
 	int32_t functions = weights->function_count;
 	SskPrepared *prepared = SskPreparedCreate(&model->kernel);
 	SskVector vector = {0};
@@ -121,7 +121,7 @@ SskTrain(const SskExamples *examples, const SskKernel *kernel, const SskOptions 
 		return model;
 
 	problem = SskProblemMake(model.solver, &model.kernel, &data);
-	model.machine = SskSolve(&problem, &data, options);
+	model.svm = SskSolve(&problem, &data, options);
 	SskProblemFree(&problem);
 
 	model.features = problem.vocabulary;

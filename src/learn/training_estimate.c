@@ -124,7 +124,7 @@ Separation(const SskDataSet *data, const SskKernel *kernel, const SskOptions *op
 	SskKernel fitted = SskKernelFitRows(kernel, data);
 	SskProblem vectors = SskProblemMake(SSK_SOLVER_LIBLINEAR, &fitted, data);
 	SskDataSet training = *data;
-	SskMachine machine;
+	SskSvm svm;
 	double moments[2][3] = {{0}}; /* by label: the sums of 1, the score and its square */
 	double means[2];
 	double variance = 1e-12;
@@ -136,12 +136,12 @@ Separation(const SskDataSet *data, const SskKernel *kernel, const SskOptions *op
 		if (i % HELD_OUT_EVERY != 0)
 			training.rows[training.row_count++] = data->rows[i];
 	}
-	machine = SskSolve(&vectors, &training, options);
+	svm = SskSolve(&vectors, &training, options);
 	for (int32_t i = 0; i < data->row_count; i += HELD_OUT_EVERY)
 	{
 		double score;
 
-		SskProblemDecisions(&vectors, &machine, data->rows[i].text, &score);
+		SskProblemDecisions(&vectors, &svm, data->rows[i].text, &score);
 		for (int power = 0; power < 3; power++)
 			moments[data->rows[i].target > 0][power] += pow(score, power);
 	}
@@ -205,7 +205,7 @@ SskEstimateTraining(const SskExamples *sample, double rows, const SskKernel *ker
 {
 	int32_t labels = sample->labels.count;
 	SskSolver solver = SskChooseSolver(options, kernel, rows, labels);
-	SskMachine shape = SskMachineShape(labels, SskChoosePairs(options, solver, labels));
+	SskSvm shape = SskSvmShape(labels, SskChoosePairs(options, solver, labels));
 	double functions = shape.weights.function_count;
 	SskText *texts = SSK_NEW(SskText, sample->count);
 	int32_t count;

@@ -15,7 +15,7 @@ typedef struct Split
 } Split;
 
 int32_t *
-SskValidationDeal(SskValidation *validation)
+SskValidationSplit(SskValidation *validation)
 {
 	SskDataSet data = SskDataSetMake(&validation->examples);
 	int32_t *labels = SSK_NEW(int32_t, data.row_count);
@@ -164,15 +164,15 @@ Test(const SskTrial *trial, const SskProblem *problem, const Split *split, SskFo
 {
 	SskOptions options = trial->validation->options;
 	bool has_choice = split->training.label_count > 1;
-	SskMachine machine = {0};
+	SskSvm svm = {0};
 	double *decisions;
 	int32_t *votes = SSK_NEW(int32_t, split->training.label_count);
 
 	options.cost = trial->validation->costs[result->cost];
 	options.probability = false; /* it changes no prediction */
 	if (has_choice)
-		machine = SskSolve(problem, &split->training, &options);
-	decisions = SSK_NEW(double, machine.weights.function_count);
+		svm = SskSolve(problem, &split->training, &options);
+	decisions = SSK_NEW(double, svm.weights.function_count);
 
 	result->count = 0;
 	for (int32_t i = 0; i < trial->data.row_count; i++)
@@ -185,13 +185,13 @@ Test(const SskTrial *trial, const SskProblem *problem, const Split *split, SskFo
 		SskCheckInterrupts();
 		if (has_choice)
 		{
-			SskProblemDecisions(problem, &machine, row.text, decisions);
-			label = SskDecide(&machine, decisions, votes);
+			SskProblemDecisions(problem, &svm, row.text, decisions);
+			label = SskDecide(&svm, decisions, votes);
 		}
 		result->predictions[result->count].example = row.origin;
 		result->predictions[result->count++].label = split->full_labels[label];
 	}
-	SskMachineFree(&machine);
+	SskSvmFree(&svm);
 	SskFree(decisions);
 	SskFree(votes);
 }

@@ -23,7 +23,7 @@ typedef struct SskValidation
  * row gets depends on the seed and not on the examples' order. Returns a new
  * array of each example's label, as its place in code point order.
  */
-extern int32_t *SskValidationDeal(SskValidation *validation);
+extern int32_t *SskValidationSplit(SskValidation *validation);
 
 /* For passing between processes. */
 extern void SskValidationWrite(const SskValidation *validation, SskWriter *writer);

@@ -143,14 +143,14 @@ WastesMore(SskMatcher *matcher, SskRange rows, SskRange columns, double share)
 			!SskPairSettled(matcher->collector, &matcher->left->tile, i, &matcher->right->tile,
 							j) &&
 			(CutsMatches(&matcher->collector->goal, columns) ||
-			 SskEntrySimilarity(matcher, i, j) < matcher->left->wants.needs[i]))
+			 SskEntrySimilarity(matcher, i, j) < matcher->left->thresholds.needs[i]))
 			lead++;
 	}
 	return lead > 0;
 }
 
 bool
-SskMatrixPays(SskMatcher *matcher, SskRange rows, int32_t wanting, SskRange columns)
+SskMatrixPays(SskMatcher *matcher, SskRange rows, int32_t open_rows, SskRange columns)
 {
 	const SskGoal *goal = &matcher->collector->goal;
 	int32_t width = columns.end - columns.first;
@@ -160,15 +160,15 @@ SskMatrixPays(SskMatcher *matcher, SskRange rows, int32_t wanting, SskRange colu
 	SskKernel bounding;
 	double cost; /* in verifications */
 
-	if (share * wanting * width < LEAST_PAIRS_PER_TEXT * (wanting + width))
+	if (share * open_rows * width < LEAST_PAIRS_PER_TEXT * (open_rows + width))
 		return false;
 	bounding = BoundingKernel(matcher);
-	cost = BoundsCost(&bounding, row, wanting, column, width) /
+	cost = BoundsCost(&bounding, row, open_rows, column, width) /
 		   fmax(SskSimilarityCost(&matcher->prepared[0]->kernel, row.length, column.length),
 				SskSimilarityCost(&bounding, row.length, column.length));
 	if (CutsMatches(goal, columns))
-		cost += (double) goal->top * wanting;
-	return cost < share * wanting * width &&
+		cost += (double) goal->top * open_rows;
+	return cost < share * open_rows * width &&
 		   WastesMore(matcher, rows, columns, cost / (share * (rows.end - rows.first) * width));
 }
 
@@ -177,7 +177,7 @@ static void
 MatchRow(SskMatcher *matcher, int32_t i, SskRange columns, double *bounds)
 {
 	const SskGoal *goal = &matcher->collector->goal;
-	const double *need = &matcher->left->wants.needs[i];
+	const double *need = &matcher->left->thresholds.needs[i];
 	int32_t first = matcher->left == matcher->right ? i + 1 - columns.first : 0;
 	int32_t end = columns.end - columns.first;
 	int32_t tries = CutsMatches(goal, columns) ? SSK_MIN(goal->top, MOST_TRIED_FIRST) : 0;
@@ -204,7 +204,7 @@ MatchRow(SskMatcher *matcher, int32_t i, SskRange columns, double *bounds)
 int32_t
 SskMatchByMatrix(SskMatcher *matcher, SskRange rows, SskRange columns)
 {
-	const double *needs = matcher->left->wants.needs;
+	const double *needs = matcher->left->thresholds.needs;
 	int32_t width = columns.end - columns.first;
 	SskKernel bounding = BoundingKernel(matcher);
 	SskText *texts = SSK_NEW(SskText, width + rows.end - rows.first);

@@ -9,7 +9,7 @@
 #include "match/matcher_state.h"
 
 /* Of the rows, `wanting` still want matches. */
-extern bool SskMatrixPays(SskMatcher *matcher, SskRange rows, int32_t wanting, SskRange columns);
+extern bool SskMatrixPays(SskMatcher *matcher, SskRange rows, int32_t open_rows, SskRange columns);
 
 /* Returns the first row that is still to be matched, as when memory is short. */
 extern int32_t SskMatchByMatrix(SskMatcher *matcher, SskRange rows, SskRange columns);

@@ -32,14 +32,14 @@ SskGoalUsualNeed(const SskGoal *goal)
 }
 
 SskCollector *
-SskCollectorCreate(const SskGoal *goal, SskOutlet outlet, int32_t rows)
+SskCollectorCreate(const SskGoal *goal, SskSink sink, int32_t rows)
 {
 	SskCollector *collector = SSK_NEW(SskCollector, 1);
 
 	collector->goal = *goal;
-	collector->outlet = outlet;
-	collector->forest =
-		goal->kind == SSK_GOAL_CLUSTERS ? SskForestPlant(SSK_NEW(int32_t, rows), rows) : NULL;
+	collector->sink = sink;
+	collector->parents =
+		goal->kind == SSK_GOAL_CLUSTERS ? SskUnionFindInit(SSK_NEW(int32_t, rows), rows) : NULL;
 	collector->stopped = false;
 	collector->pending = 0;
 	return collector;
@@ -50,9 +50,9 @@ SskCollectorAdvance(SskCollector *collector, double pairs)
 {
 	SskCheckInterrupts();
 	if (collector->pending > 0)
-		collector->outlet.emit(collector->outlet.argument, collector->matches, collector->pending);
+		collector->sink.emit(collector->sink.argument, collector->matches, collector->pending);
 	collector->pending = 0;
-	collector->stopped = !collector->outlet.advance(collector->outlet.argument, pairs);
+	collector->stopped = !collector->sink.advance(collector->sink.argument, pairs);
 	return !collector->stopped;
 }
 
@@ -97,29 +97,29 @@ FloorBelow(const SskGoal *goal, double above)
 	return goal->threshold;
 }
 
-SskWants
-SskWantsBegin(SskCollector *collector, const SskTile *tile, bool in_rounds)
+SskThresholds
+SskThresholdsBegin(SskCollector *collector, const SskTile *tile, bool in_rounds)
 {
 	const SskGoal *goal = &collector->goal;
-	SskWants wants = {.tile = tile,
-					  .needs = SSK_NEW(double, tile->count),
-					  .best_room = (int64_t) (goal->best_bytes / sizeof(Candidate)),
-					  .floor = goal->threshold};
+	SskThresholds thresholds = {.tile = tile,
+								.needs = SSK_NEW(double, tile->count),
+								.best_room = (int64_t) (goal->best_bytes / sizeof(Candidate)),
+								.floor = goal->threshold};
 
 	if (goal->kind == SSK_GOAL_BEST)
-		wants.best = SSK_NEW_ZERO(SskBest, tile->count);
+		thresholds.best = SSK_NEW_ZERO(SskBest, tile->count);
 	if (goal->kind == SSK_GOAL_BEST && in_rounds)
-		wants.floor = FloorBelow(goal, INFINITY);
+		thresholds.floor = FloorBelow(goal, INFINITY);
 	for (int32_t entry = 0; entry < tile->count; entry++)
 	{
-		bool mine = goal->parts <= 1 ||
-					SskTextHash(SskTileText(tile, entry)) % goal->parts == (uint64_t) goal->part;
+		bool mine = goal->shards <= 1 ||
+					SskTextHash(SskTileText(tile, entry)) % goal->shards == (uint64_t) goal->shard;
 
-		wants.needs[entry] = mine ? wants.floor : INFINITY;
+		thresholds.needs[entry] = mine ? thresholds.floor : INFINITY;
 		if (mine && goal->self)
 			EmitCopies(collector, tile, entry);
 	}
-	return wants;
+	return thresholds;
 }
 
 static int
@@ -134,21 +134,21 @@ WorstFirst(const void *a, const void *b, void *unused)
 }
 
 static void
-ClearBest(SskWants *wants, int32_t entry, bool is_put_off)
+ClearBest(SskThresholds *thresholds, int32_t entry, bool is_put_off)
 {
-	SskBest *best = &wants->best[entry];
+	SskBest *best = &thresholds->best[entry];
 
-	wants->best_room += SSK_MAX(best->capacity - SSK_SMALL_TOP, 0);
-	wants->needs[entry] = INFINITY;
+	thresholds->best_room += SSK_MAX(best->capacity - SSK_SMALL_TOP, 0);
+	thresholds->needs[entry] = INFINITY;
 	SskFree(best->heap);
 	*best = (SskBest){.is_put_off = is_put_off};
 }
 
 /* Returns whether the candidate is among the entry's best. */
 static bool
-Offer(SskWants *wants, int32_t entry, int32_t top, Candidate candidate)
+Offer(SskThresholds *thresholds, int32_t entry, int32_t top, Candidate candidate)
 {
-	SskBest *best = &wants->best[entry];
+	SskBest *best = &thresholds->best[entry];
 
 	if (best->count == top)
 	{
@@ -162,14 +162,14 @@ Offer(SskWants *wants, int32_t entry, int32_t top, Candidate candidate)
 		int32_t capacity = (int32_t) SSK_MIN(2 * (int64_t) best->capacity + 4, top);
 		int32_t growth = SSK_MAX(capacity - SSK_MAX(best->capacity, SSK_SMALL_TOP), 0);
 
-		if (growth > wants->best_room)
+		if (growth > thresholds->best_room)
 		{
-			ClearBest(wants, entry, true);
+			ClearBest(thresholds, entry, true);
 			return false;
 		}
 		SSK_RESIZE(best->heap, capacity);
 		best->capacity = capacity;
-		wants->best_room -= growth;
+		thresholds->best_room -= growth;
 	}
 	SskHeapPush(best->heap, best->count++, sizeof(candidate), &candidate, WorstFirst, NULL);
 	return true;
@@ -177,41 +177,41 @@ Offer(SskWants *wants, int32_t entry, int32_t top, Candidate candidate)
 
 /* Best first, for each row. */
 static void
-EmitBest(SskCollector *collector, SskWants *wants, int32_t entry)
+EmitBest(SskCollector *collector, SskThresholds *thresholds, int32_t entry)
 {
-	const int32_t *rows = SskTileRows(wants->tile, entry);
-	SskBest *best = &wants->best[entry];
+	const int32_t *rows = SskTileRows(thresholds->tile, entry);
+	SskBest *best = &thresholds->best[entry];
 
 	SskSort(best->heap, best->count, sizeof(Candidate), WorstFirst, NULL);
-	for (int32_t i = 0; best->count > 0 && i < wants->tile->entries[entry].row_count; i++)
+	for (int32_t i = 0; best->count > 0 && i < thresholds->tile->entries[entry].row_count; i++)
 		for (int32_t rank = best->count - 1; rank >= 0; rank--)
 			Emit(collector, rows[i], best->heap[rank].row, best->heap[rank].similarity);
-	ClearBest(wants, entry, best->is_put_off);
+	ClearBest(thresholds, entry, best->is_put_off);
 }
 
 /* Returns whether any entry may have better matches below the last floor. */
 static bool
-LowerFloor(const SskGoal *goal, SskWants *wants)
+LowerFloor(const SskGoal *goal, SskThresholds *thresholds)
 {
-	double done = wants->floor;
+	double done = thresholds->floor;
 	bool more = false;
 
 	/* A matrix costs the same at any floor, so after a round of those only the last is worth it. */
-	wants->floor = FloorBelow(goal, wants->unfiltered_lead > 0 ? 0 : done);
-	wants->unfiltered_lead = 0;
-	for (int32_t entry = 0; entry < wants->tile->count; entry++)
+	thresholds->floor = FloorBelow(goal, thresholds->matrix_lead > 0 ? 0 : done);
+	thresholds->matrix_lead = 0;
+	for (int32_t entry = 0; entry < thresholds->tile->count; entry++)
 	{
-		SskBest *best = &wants->best[entry];
+		SskBest *best = &thresholds->best[entry];
 		double worst = best->count == goal->top ? best->heap[0].similarity : 0;
 
 		if (worst >= done || best->is_put_off)
 		{
-			wants->needs[entry] = INFINITY;
+			thresholds->needs[entry] = INFINITY;
 			continue;
 		}
 
 		/* The next round finds these again, unless it finds better. */
-		wants->needs[entry] = SSK_MAX(wants->floor, worst);
+		thresholds->needs[entry] = SSK_MAX(thresholds->floor, worst);
 		best->count = 0;
 		more = true;
 	}
@@ -220,18 +220,18 @@ LowerFloor(const SskGoal *goal, SskWants *wants)
 
 /* Takes up as many entries as are sure to fit, and at least one. Returns false if none is left. */
 static bool
-ResumePutOff(const SskGoal *goal, SskWants *wants)
+ResumePutOff(const SskGoal *goal, SskThresholds *thresholds)
 {
 	size_t room = SSK_MAX(goal->best_bytes / sizeof(Candidate) / goal->top, 1);
 	bool any = false;
 
-	wants->floor = goal->threshold;
-	wants->best_room = INT64_MAX / 2;
-	for (int32_t entry = 0; entry < wants->tile->count && room > 0; entry++)
-		if (wants->best[entry].is_put_off)
+	thresholds->floor = goal->threshold;
+	thresholds->best_room = INT64_MAX / 2;
+	for (int32_t entry = 0; entry < thresholds->tile->count && room > 0; entry++)
+		if (thresholds->best[entry].is_put_off)
 		{
-			wants->best[entry].is_put_off = false;
-			wants->needs[entry] = wants->floor;
+			thresholds->best[entry].is_put_off = false;
+			thresholds->needs[entry] = thresholds->floor;
 			any = true;
 			room--;
 		}
@@ -239,31 +239,31 @@ ResumePutOff(const SskGoal *goal, SskWants *wants)
 }
 
 bool
-SskWantsNextRound(SskCollector *collector, SskWants *wants)
+SskThresholdsNextRound(SskCollector *collector, SskThresholds *thresholds)
 {
 	const SskGoal *goal = &collector->goal;
 
-	if (wants->best == NULL)
+	if (thresholds->best == NULL)
 		return false;
-	if (wants->floor > goal->threshold && LowerFloor(goal, wants))
+	if (thresholds->floor > goal->threshold && LowerFloor(goal, thresholds))
 		return true;
-	for (int32_t entry = 0; entry < wants->tile->count; entry++)
-		EmitBest(collector, wants, entry);
-	return ResumePutOff(goal, wants);
+	for (int32_t entry = 0; entry < thresholds->tile->count; entry++)
+		EmitBest(collector, thresholds, entry);
+	return ResumePutOff(goal, thresholds);
 }
 
 void
-SskWantsEnd(SskCollector *collector, SskWants *wants)
+SskThresholdsEnd(SskCollector *collector, SskThresholds *thresholds)
 {
-	SskFree(wants->best);
-	SskFree(wants->needs);
+	SskFree(thresholds->best);
+	SskFree(thresholds->needs);
 	SskCollectorAdvance(collector, 0);
 }
 
 static int32_t
 ClusterOf(SskCollector *collector, const SskTile *tile, int32_t entry)
 {
-	return SskForestRoot(collector->forest, SskTileRows(tile, entry)[0]);
+	return SskUnionFindRoot(collector->parents, SskTileRows(tile, entry)[0]);
 }
 
 static bool
@@ -280,7 +280,7 @@ SskTilesSettled(SskCollector *collector, const SskTile *left, const SskTile *rig
 {
 	int32_t cluster;
 
-	if (collector->forest == NULL)
+	if (collector->parents == NULL)
 		return false;
 	cluster = ClusterOf(collector, left, 0);
 	return AllIn(collector, left, cluster) && AllIn(collector, right, cluster);
@@ -290,27 +290,27 @@ bool
 SskPairSettled(SskCollector *collector, const SskTile *left, int32_t left_entry,
 			   const SskTile *right, int32_t right_entry)
 {
-	return collector->forest &&
+	return collector->parents &&
 		   ClusterOf(collector, left, left_entry) == ClusterOf(collector, right, right_entry);
 }
 
 void
-SskCollect(SskCollector *collector, SskWants *wants, int32_t left_entry, const SskTile *right,
-		   int32_t right_entry, double similarity)
+SskCollect(SskCollector *collector, SskThresholds *thresholds, int32_t left_entry,
+		   const SskTile *right, int32_t right_entry, double similarity)
 {
 	const SskGoal *goal = &collector->goal;
 	const int32_t *rows = SskTileRows(right, right_entry);
 	int32_t row_count = right->entries[right_entry].row_count;
-	double *need = &wants->needs[left_entry];
+	double *need = &thresholds->needs[left_entry];
 
 	if (similarity < goal->threshold || *need == INFINITY)
 		return;
 	if (goal->kind == SSK_GOAL_BEST)
 	{
-		SskBest *best = &wants->best[left_entry];
+		SskBest *best = &thresholds->best[left_entry];
 
 		for (int32_t i = 0; i < row_count; i++)
-			if (!Offer(wants, left_entry, goal->top, (Candidate){similarity, rows[i]}))
+			if (!Offer(thresholds, left_entry, goal->top, (Candidate){similarity, rows[i]}))
 				break;
 		if (best->count == goal->top)
 			*need = SSK_MAX(*need, best->heap[0].similarity);
@@ -320,7 +320,8 @@ SskCollect(SskCollector *collector, SskWants *wants, int32_t left_entry, const S
 	if (goal->kind == SSK_GOAL_ANY)
 		*need = INFINITY;
 	if (goal->kind == SSK_GOAL_CLUSTERS)
-		SskForestJoin(collector->forest, SskTileRows(wants->tile, left_entry)[0], rows[0]);
+		SskUnionFindMerge(collector->parents, SskTileRows(thresholds->tile, left_entry)[0],
+						  rows[0]);
 	for (int32_t i = 0; i < (goal->kind == SSK_GOAL_PAIRS ? row_count : 1); i++)
-		EmitAll(collector, wants->tile, left_entry, rows[i], similarity);
+		EmitAll(collector, thresholds->tile, left_entry, rows[i], similarity);
 }

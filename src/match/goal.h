@@ -28,8 +28,8 @@ typedef struct SskGoal
 	size_t best_bytes; /* for one tile's best matches, past SSK_SMALL_TOP an entry */
 
 	/* In a self-join, a pair belongs to the part that its left entry's text hashes to. */
-	int32_t part; /* from 0 */
-	int32_t parts;
+	int32_t shard; /* from 0 */
+	int32_t shards;
 } SskGoal;
 
 typedef struct SskMatch
@@ -40,14 +40,14 @@ typedef struct SskMatch
 } SskMatch;
 
 /* Where one process's results go. */
-typedef struct SskOutlet
+typedef struct SskSink
 {
 	void (*emit)(void *argument, const SskMatch *matches, int count);
 
 	/* Told often how many more pairs of entries are settled. Returns false to stop the join. */
 	bool (*advance)(void *argument, double pairs);
 	void *argument;
-} SskOutlet;
+} SskSink;
 
 #define SSK_MATCH_BATCH 256
 
@@ -55,28 +55,28 @@ typedef struct SskOutlet
 typedef struct SskCollector
 {
 	SskGoal goal;
-	SskOutlet outlet;
-	int32_t *forest; /* for clusters */
+	SskSink sink;
+	int32_t *parents; /* for clusters */
 	bool stopped;
 	int pending;
 	SskMatch matches[SSK_MATCH_BATCH];
 } SskCollector;
 
 /* What the entries of a left tile want. */
-typedef struct SskWants
+typedef struct SskThresholds
 {
 	const SskTile *tile;
-	double *needs;			/* the least similarity of use; INFINITY if none is */
-	struct SskBest *best;	/* for SSK_GOAL_BEST */
-	int64_t best_room;		/* how many more matches they may hold */
-	double floor;			/* of this round's needs */
-	double unfiltered_lead; /* this round's pairs that needed a matrix, less those that did not */
-} SskWants;
+	double *needs;		  /* the least similarity of use; INFINITY if none is */
+	struct SskBest *best; /* for SSK_GOAL_BEST */
+	int64_t best_room;	  /* how many more matches they may hold */
+	double floor;		  /* of this round's needs */
+	double matrix_lead;	  /* this round's pairs that needed a matrix, less those that did not */
+} SskThresholds;
 
 /* The similarity that signatures should be wide enough to rule out. */
 extern double SskGoalUsualNeed(const SskGoal *goal);
 
-extern SskCollector *SskCollectorCreate(const SskGoal *goal, SskOutlet outlet, int32_t rows);
+extern SskCollector *SskCollectorCreate(const SskGoal *goal, SskSink sink, int32_t rows);
 
 /* Passes on pending matches and progress. Returns false once the join is to stop. */
 extern bool SskCollectorAdvance(SskCollector *collector, double pairs);
@@ -87,11 +87,12 @@ extern bool SskCollectorAdvance(SskCollector *collector, double pairs);
  * lower ones, since a high threshold is cheap and settles most entries. Entries
  * whose matches do not fit are put off to further rounds, a few to each.
  */
-extern SskWants SskWantsBegin(SskCollector *collector, const SskTile *tile, bool in_rounds);
+extern SskThresholds SskThresholdsBegin(SskCollector *collector, const SskTile *tile,
+										bool in_rounds);
 
 /* Ends a round, and returns whether the tile needs another. */
-extern bool SskWantsNextRound(SskCollector *collector, SskWants *wants);
-extern void SskWantsEnd(SskCollector *collector, SskWants *wants);
+extern bool SskThresholdsNextRound(SskCollector *collector, SskThresholds *thresholds);
+extern void SskThresholdsEnd(SskCollector *collector, SskThresholds *thresholds);
 
 /* Whether a match between these could add nothing. */
 extern bool SskTilesSettled(SskCollector *collector, const SskTile *left, const SskTile *right);
@@ -99,7 +100,7 @@ extern bool SskPairSettled(SskCollector *collector, const SskTile *left, int32_t
 						   const SskTile *right, int32_t right_entry);
 
 /* Takes note of a pair's similarity, high or low. */
-extern void SskCollect(SskCollector *collector, SskWants *wants, int32_t left_entry,
+extern void SskCollect(SskCollector *collector, SskThresholds *thresholds, int32_t left_entry,
 					   const SskTile *right, int32_t right_entry, double similarity);
 
 #endif

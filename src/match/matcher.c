@@ -7,7 +7,7 @@
 #include "match/matcher_state.h"
 #include "match/by_matrix.h"
 
-/* Fewer entries than these do not repay folding and packing planes. */
+/* Fewer entries than these do not repay narrowing and packing arrays. */
 #define LEAST_SCANNED_ROWS 4
 #define LEAST_SCANNED_COLUMNS 24
 #define LEAST_SCANNED_PAIRS 1024
@@ -17,7 +17,7 @@
 #define CHECK_BUCKET_COST 0.015
 
 /* Nanoseconds to make one bucket of a column ready, and about how many left tiles share that. */
-#define FOLD_BUCKET_COST 0.1
+#define NARROW_BUCKET_COST 0.1
 #define PACK_BUCKET_COST 0.08
 #define SHARING_TILES 3
 
@@ -27,7 +27,7 @@ static const double scan_bucket_costs[] = {0.04, 0.008, 0.002};
 /* A choice of width serves this many pairs. Smaller tiles than this keep no samples for the next.
  */
 #define PAIRS_PER_CHOICE 1e6
-#define LEAST_SAMPLED_ENTRIES (8 * SSK_PANEL)
+#define LEAST_SAMPLED_ENTRIES (8 * SSK_STRIP)
 
 /* A text this long, and this many times the other's length, takes longer to prepare than to
  * compare. */
@@ -60,8 +60,8 @@ void
 SskOperandRelease(SskOperand *operand)
 {
 	for (int view = 0; view < SSK_VIEWS; view++)
-		if (operand->sketches[view])
-			SskSketchClose(operand->sketches[view]);
+		if (operand->sets[view])
+			SskSignatureSetClose(operand->sets[view]);
 	SskFree(operand->selves);
 }
 
@@ -71,7 +71,7 @@ Prepare(SskPrepared *prepared, SskOperand *operand, int32_t entry)
 	size_t parts = prepared->part_count;
 
 	if (operand->selves == NULL)
-		operand->selves = SSK_NEW_ZERO(SskWide, parts * operand->tile.count);
+		operand->selves = SSK_NEW_ZERO(SskBigFloat, parts * operand->tile.count);
 	SskPrepare(prepared, SskTileText(&operand->tile, entry));
 	for (size_t part = 0; part < parts; part++)
 		if (operand->selves[entry * parts + part].fraction > 0)
@@ -157,18 +157,19 @@ SskVerify(SskMatcher *matcher, int32_t i, int32_t j)
 
 	if (SskPairSettled(matcher->collector, &left->tile, i, right, j))
 		return;
-	SskCollect(matcher->collector, &left->wants, i, right, j, SskEntrySimilarity(matcher, i, j));
+	SskCollect(matcher->collector, &left->thresholds, i, right, j,
+			   SskEntrySimilarity(matcher, i, j));
 	if (++matcher->verified % REPORT_EVERY == 0)
 		SskCollectorAdvance(matcher->collector, 0);
 }
 
 void
-SskReadyPlanes(SskMatcher *matcher, int width, SskPlane *planes[2])
+SskReadyArrays(SskMatcher *matcher, int width, SskSignatureArray *arrays[2])
 {
 	double start = SskClock();
 
-	planes[0] = SskSketchPlane(matcher->left_sketch, width);
-	planes[1] = SskSketchPlane(matcher->right_sketch, width);
+	arrays[0] = SskSignatureSetArray(matcher->left_set, width);
+	arrays[1] = SskSignatureSetArray(matcher->right_set, width);
 	matcher->readying_seconds += SskClock() - start;
 }
 
@@ -181,7 +182,8 @@ MatchOneByOne(SskMatcher *matcher, SskRange rows, SskRange columns)
 	{
 		int32_t first = matcher->left == matcher->right ? i + 1 : columns.first;
 
-		for (int32_t j = first; j < columns.end && matcher->left->wants.needs[i] < INFINITY; j++)
+		for (int32_t j = first; j < columns.end && matcher->left->thresholds.needs[i] < INFINITY;
+			 j++)
 			if (SskMayMatch(matcher, i, j))
 				SskVerify(matcher, i, j);
 		pairs += columns.end - first;
@@ -194,36 +196,36 @@ MatchOneByOne(SskMatcher *matcher, SskRange rows, SskRange columns)
 }
 
 /*
- * A panel's factors include each column's share of the greatest reach. Without
- * slack that is exactly what the bound needs; with it, the limit must allow for
+ * A strip's factors include each column's share of the greatest norm. Without
+ * angle error that is exactly what the bound needs; with it, the limit must allow for
  * the least share.
  */
 static float
-ScanLimit(const SskMatcher *matcher, const SskPlane *plane, int32_t row, double need)
+ScanLimit(const SskMatcher *matcher, const SskSignatureArray *array, int32_t row, double need)
 {
-	const SskSketch *right = matcher->right_sketch;
-	SskExtent extent = matcher->left_sketch->extents[row * plane->stride];
-	double least = SskLeastBound(need, extent, right->greatest);
+	const SskSignatureSet *right = matcher->right_set;
+	SskMagnitude magnitude = matcher->left_set->magnitudes[row * array->stride];
+	double least = SskLeastBound(need, magnitude, right->greatest);
 
-	if (extent.slack + right->greatest.slack > 0)
-		least *= right->least_reach / right->greatest.reach;
-	return (float) SSK_MIN(least / plane->steps[row], FLT_MAX);
+	if (magnitude.angle_error + right->greatest.angle_error > 0)
+		least *= right->least_norm / right->greatest.norm;
+	return (float) SSK_MIN(least / array->steps[row], FLT_MAX);
 }
 
-/* The share of sampled pairs that planes of that width would let through. */
+/* The share of sampled pairs that arrays of that width would let through. */
 static double
 PassRate(SskMatcher *matcher, int index, double need)
 {
-	const SskPlane *left = SskSketchSample(matcher->left_sketch, index);
-	SskPlane *right = SskSketchSample(matcher->right_sketch, index);
+	const SskSignatureArray *left = SskSignatureSetSample(matcher->left_set, index);
+	SskSignatureArray *right = SskSignatureSetSample(matcher->right_set, index);
 	int32_t hit_count;
 	int passed = 0;
 
-	SskPlanePack(matcher->right_sketch, right);
+	SskSignatureArrayPack(matcher->right_set, right);
 	for (int32_t row = 0; row < left->count; row++)
 		matcher->rows[row] = (SskScanRow){row, ScanLimit(matcher, left, row, need)};
 	hit_count =
-		SSK_DISPATCH(SskScanPanel)(left, matcher->rows, left->count, right, 0, matcher->hits);
+		SSK_DISPATCH(SskScanStrip)(left, matcher->rows, left->count, right, 0, matcher->hits);
 	for (int32_t i = 0; i < hit_count; i++)
 		passed += __builtin_popcountll(matcher->hits[i].columns);
 	return (double) passed / (left->count * right->count);
@@ -233,9 +235,9 @@ PassRate(SskMatcher *matcher, int index, double need)
 static double
 ReadyingCost(const SskMatcher *matcher, int width)
 {
-	int whole = matcher->right_sketch->whole.width;
+	int whole = matcher->right_set->whole.width;
 
-	return PACK_BUCKET_COST * width + (width < whole ? FOLD_BUCKET_COST * whole : 0);
+	return PACK_BUCKET_COST * width + (width < whole ? NARROW_BUCKET_COST * whole : 0);
 }
 
 /* For one pair. */
@@ -254,11 +256,11 @@ CheapestWidth(SskMatcher *matcher, double need, int32_t rows)
 	double least_cost = ScanCost(matcher, matcher->fine_width, rows);
 	int best = matcher->fine_width;
 
-	for (int index = 0; SskPlaneWidth(index) < matcher->fine_width &&
-						ScanCost(matcher, SskPlaneWidth(index), rows) < least_cost;
+	for (int index = 0; SskArrayWidth(index) < matcher->fine_width &&
+						ScanCost(matcher, SskArrayWidth(index), rows) < least_cost;
 		 index++)
 	{
-		int width = SskPlaneWidth(index);
+		int width = SskArrayWidth(index);
 		double cost;
 
 		/* Signatures so much narrower than their texts call for are all alike. */
@@ -279,7 +281,7 @@ static int
 ChooseCoarseWidth(SskMatcher *matcher, double need, int32_t rows)
 {
 	SskWidthChoice *choice = &matcher->left->choices[matcher->view];
-	double floor = matcher->left->wants.floor;
+	double floor = matcher->left->thresholds.floor;
 	int ready;
 
 	if (choice->fine_width != matcher->fine_width || choice->floor != floor ||
@@ -288,14 +290,14 @@ ChooseCoarseWidth(SskMatcher *matcher, double need, int32_t rows)
 		*choice =
 			(SskWidthChoice){CheapestWidth(matcher, need, rows), matcher->fine_width, floor, 0};
 		if (matcher->left->tile.count < LEAST_SAMPLED_ENTRIES)
-			SskSketchDropSamples(matcher->left_sketch);
+			SskSignatureSetDropSamples(matcher->left_set);
 		if (matcher->right->tile.count < LEAST_SAMPLED_ENTRIES)
-			SskSketchDropSamples(matcher->right_sketch);
+			SskSignatureSetDropSamples(matcher->right_set);
 	}
 	choice->pairs += (double) rows * matcher->right->tile.count;
 
-	/* For a few rows, a wider plane that is ready beats making another. */
-	ready = SskSketchPackedWidth(matcher->right_sketch, choice->coarse_width);
+	/* For a few rows, a wider array that is ready beats making another. */
+	ready = SskSignatureSetPackedWidth(matcher->right_set, choice->coarse_width);
 	if (ready <= matcher->fine_width &&
 		(ready - choice->coarse_width) * scan_bucket_costs[SskActivePath] * rows <
 			ReadyingCost(matcher, choice->coarse_width))
@@ -308,46 +310,46 @@ ReadyScan(SskMatcher *matcher, double need, int32_t rows)
 {
 	double before = matcher->readying_seconds - SskClock();
 
-	SskReadyPlanes(matcher, ChooseCoarseWidth(matcher, need, rows), matcher->coarse);
-	SskPlanePack(matcher->right_sketch, matcher->coarse[1]);
+	SskReadyArrays(matcher, ChooseCoarseWidth(matcher, need, rows), matcher->coarse);
+	SskSignatureArrayPack(matcher->right_set, matcher->coarse[1]);
 	matcher->readying_seconds = before + SskClock();
 }
 
-/* The bits of a panel that starts at that entry, for the entries in a range. */
+/* The bits of a strip that starts at that entry, for the entries in a range. */
 static uint64_t
 ColumnsIn(SskRange range, int32_t start)
 {
 	uint64_t all = ~UINT64_C(0);
 
-	if (range.first >= start + SSK_PANEL)
+	if (range.first >= start + SSK_STRIP)
 		return 0;
 	return (all << SSK_MAX(range.first - start, 0)) &
-		   (all >> SSK_MAX(start + SSK_PANEL - range.end, 0));
+		   (all >> SSK_MAX(start + SSK_STRIP - range.end, 0));
 }
 
 static void
 MatchByScan(SskMatcher *matcher, SskRange rows, SskRange columns)
 {
-	const double *needs = matcher->left->wants.needs;
+	const double *needs = matcher->left->thresholds.needs;
 	bool diagonal = matcher->left == matcher->right;
-	const SskPlane *left = matcher->coarse[0];
-	const SskPlane *right = matcher->coarse[1];
+	const SskSignatureArray *left = matcher->coarse[0];
+	const SskSignatureArray *right = matcher->coarse[1];
 	int32_t count = 0;
 
 	for (int32_t i = rows.first; i < rows.end; i++)
 		if (needs[i] < INFINITY)
 			matcher->rows[count++] = (SskScanRow){i, ScanLimit(matcher, left, i, needs[i])};
 
-	for (int32_t panel = columns.first / SSK_PANEL, used = diagonal ? 0 : count;
-		 panel * SSK_PANEL < columns.end && !matcher->collector->stopped; panel++)
+	for (int32_t strip = columns.first / SSK_STRIP, used = diagonal ? 0 : count;
+		 strip * SSK_STRIP < columns.end && !matcher->collector->stopped; strip++)
 	{
-		int32_t start = panel * SSK_PANEL;
+		int32_t start = strip * SSK_STRIP;
 		int32_t hit_count;
 
-		while (used < count && matcher->rows[used].entry < start + SSK_PANEL)
+		while (used < count && matcher->rows[used].entry < start + SSK_STRIP)
 			used++;
 		hit_count =
-			SSK_DISPATCH(SskScanPanel)(left, matcher->rows, used, right, panel, matcher->hits);
+			SSK_DISPATCH(SskScanStrip)(left, matcher->rows, used, right, strip, matcher->hits);
 		for (int32_t hit = 0; hit < hit_count; hit++)
 		{
 			int32_t i = matcher->hits[hit].entry;
@@ -367,9 +369,9 @@ MatchByScan(SskMatcher *matcher, SskRange rows, SskRange columns)
 static void
 MatchBlock(SskMatcher *matcher, SskRange rows, SskRange columns)
 {
-	const double *needs = matcher->left->wants.needs;
+	const double *needs = matcher->left->thresholds.needs;
 	int32_t column_count = columns.end - columns.first;
-	int32_t wanting = 0;
+	int32_t open_rows = 0;
 	double lowest = INFINITY;
 	double sum = 0;
 	bool by_matrix;
@@ -377,21 +379,21 @@ MatchBlock(SskMatcher *matcher, SskRange rows, SskRange columns)
 	for (int32_t i = rows.first; i < rows.end; i++)
 		if (needs[i] < INFINITY)
 		{
-			wanting++;
+			open_rows++;
 			sum += needs[i];
 			lowest = SSK_MIN(lowest, needs[i]);
 		}
-	by_matrix = SskMatrixPays(matcher, rows, wanting, columns);
-	matcher->left->wants.unfiltered_lead += (by_matrix ? 1.0 : -1.0) * wanting * column_count;
+	by_matrix = SskMatrixPays(matcher, rows, open_rows, columns);
+	matcher->left->thresholds.matrix_lead += (by_matrix ? 1.0 : -1.0) * open_rows * column_count;
 	if (by_matrix)
 		rows.first = SskMatchByMatrix(matcher, rows, columns);
 	if (rows.first == rows.end)
 		return;
-	if (matcher->fine_width > 0 && wanting >= LEAST_SCANNED_ROWS &&
-		column_count >= LEAST_SCANNED_COLUMNS && wanting * column_count >= LEAST_SCANNED_PAIRS)
+	if (matcher->fine_width > 0 && open_rows >= LEAST_SCANNED_ROWS &&
+		column_count >= LEAST_SCANNED_COLUMNS && open_rows * column_count >= LEAST_SCANNED_PAIRS)
 	{
 		if (matcher->coarse[0] == NULL)
-			ReadyScan(matcher, (lowest + sum / wanting) / 2, wanting);
+			ReadyScan(matcher, (lowest + sum / open_rows) / 2, open_rows);
 		MatchByScan(matcher, rows, columns);
 	}
 	else
@@ -413,7 +415,7 @@ BlockAt(const SskTile *tile, int32_t first)
 static void
 TurnTo(SskMatcher *matcher, SskOperand *left, SskOperand *right)
 {
-	bool by_main = left->sketches[SSK_VIEW_MAIN] && right->sketches[SSK_VIEW_MAIN] &&
+	bool by_main = left->sets[SSK_VIEW_MAIN] && right->sets[SSK_VIEW_MAIN] &&
 				   !(left->is_long && right->is_long);
 	SskView view = by_main || !(left->is_long || right->is_long) ? SSK_VIEW_MAIN : SSK_VIEW_LONG;
 
@@ -426,12 +428,12 @@ TurnTo(SskMatcher *matcher, SskOperand *left, SskOperand *right)
 	matcher->view = view;
 	matcher->left = left;
 	matcher->right = right;
-	matcher->left_sketch = left->sketches[view];
-	matcher->right_sketch = right->sketches[view];
+	matcher->left_set = left->sets[view];
+	matcher->right_set = right->sets[view];
 	matcher->fine_width = 0;
-	if (matcher->left_sketch && matcher->right_sketch)
+	if (matcher->left_set && matcher->right_set)
 		matcher->fine_width =
-			SSK_MIN(matcher->left_sketch->whole.width, matcher->right_sketch->whole.width);
+			SSK_MIN(matcher->left_set->whole.width, matcher->right_set->whole.width);
 	matcher->coarse[0] = matcher->fine[0] = NULL;
 	matcher->prepared_entries[0] = matcher->prepared_entries[1] = -1;
 	matcher->keeping_room = -1;

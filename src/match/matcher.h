@@ -25,10 +25,10 @@ typedef struct SskOperand
 {
 	SskTile tile;
 	bool is_long;					   /* under auto, all its texts are; otherwise none */
-	SskSketch *sketches[SSK_VIEWS];	   /* without the one needed, every pair is tested */
-	SskWants wants;					   /* on the left */
+	SskSignatureSet *sets[SSK_VIEWS];  /* without the one needed, every pair is tested */
+	SskThresholds thresholds;		   /* on the left */
 	SskWidthChoice choices[SSK_VIEWS]; /* on the left */
-	SskWide *selves;				   /* by entry and part, once known */
+	SskBigFloat *selves;			   /* by entry and part, once known */
 } SskOperand;
 
 typedef struct SskMatcher SskMatcher;
@@ -38,10 +38,10 @@ extern SskMatcher *SskMatcherCreate(const SskKernel *kernel, SskCollector *colle
 /* Compares the entries of equal blocks. Given one operand twice, it compares each pair once. */
 extern void SskMatchTiles(SskMatcher *matcher, SskOperand *left, SskOperand *right);
 
-/* The time so far spent on choosing and making planes, which large joins hardly notice. */
+/* The time so far spent on choosing and making arrays, which large joins hardly notice. */
 extern double SskMatcherReadyingSeconds(const SskMatcher *matcher);
 
-/* Closes its sketches too. */
+/* Closes its signature sets too. */
 extern void SskOperandRelease(SskOperand *operand);
 
 #endif

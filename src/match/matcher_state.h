@@ -19,12 +19,12 @@ struct SskMatcher
 	SskOperand *left;
 	SskOperand *right;
 	SskView view;
-	SskSketch *left_sketch;
-	SskSketch *right_sketch;
-	int fine_width;				 /* the narrower sketch's, or 0 without sketches */
-	SskPlane *coarse[2];		 /* left and right; NULL until chosen */
-	SskPlane *fine[2];			 /* NULL until needed */
-	int32_t prepared_entries[2]; /* or -1 */
+	SskSignatureSet *left_set;
+	SskSignatureSet *right_set;
+	int fine_width;				  /* the narrower signature set's, or 0 without signature sets */
+	SskSignatureArray *coarse[2]; /* left and right; NULL until chosen */
+	SskSignatureArray *fine[2];	  /* NULL until needed */
+	int32_t prepared_entries[2];  /* or -1 */
 
 	/* By entry: texts much longer than those they meet, which stay prepared. NULL until needed. */
 	SskPrepared **kept[2];
@@ -42,27 +42,27 @@ typedef struct SskRange
 extern double SskEntrySimilarity(SskMatcher *matcher, int32_t i, int32_t j);
 extern void SskVerify(SskMatcher *matcher, int32_t i, int32_t j);
 
-extern void SskReadyPlanes(SskMatcher *matcher, int width, SskPlane *planes[2]);
+extern void SskReadyArrays(SskMatcher *matcher, int width, SskSignatureArray *arrays[2]);
 
 /* Whether the whole signatures allow the similarity that the left entry needs by now. */
 SSK_INLINE bool
 SskMayMatch(SskMatcher *matcher, int32_t i, int32_t j)
 {
 	size_t width = matcher->fine_width;
-	double need = matcher->left->wants.needs[i];
-	const SskPlane *a;
-	const SskPlane *b;
+	double need = matcher->left->thresholds.needs[i];
+	const SskSignatureArray *a;
+	const SskSignatureArray *b;
 
 	if (need == INFINITY || width == 0)
 		return need < INFINITY;
 	if (matcher->fine[0] == NULL)
-		SskReadyPlanes(matcher, (int) width, matcher->fine);
+		SskReadyArrays(matcher, (int) width, matcher->fine);
 	a = matcher->fine[0];
 	b = matcher->fine[1];
 	return (double) a->steps[i] * b->steps[j] *
 			   SSK_DISPATCH(SskSignatureProduct)(a->levels + i * width, b->levels + j * width,
 												 (int) width) >=
-		   SskLeastBound(need, matcher->left_sketch->extents[i], matcher->right_sketch->extents[j]);
+		   SskLeastBound(need, matcher->left_set->magnitudes[i], matcher->right_set->magnitudes[j]);
 }
 
 #endif

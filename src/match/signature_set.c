@@ -1,4 +1,4 @@
-/* A sketch's bytes are all levels, then all extents, then all steps. */
+/* A signature set's bytes are all levels, then all extents, then all steps. */
 #include "match/signature_set.h"
 
 #include <limits.h>
@@ -6,14 +6,14 @@
 
 #include "base/simd.h"
 
-#define ENTRY_BYTES (sizeof(SskExtent) + sizeof(float))
+#define ENTRY_BYTES (sizeof(SskMagnitude) + sizeof(float))
 #define LEAST_WIDTH 128
 #define MOST_PER_FEATURE 16
 #define SPREAD_SAMPLES 8
 #define MANY_ENTRIES 256
 
 /* Keeps a factor far from underflow; raising one is always safe. */
-#define LEAST_REACH_SHARE 1e-20
+#define LEAST_NORM_SHARE 1e-20
 
 /*
  * The lower the threshold, the more buckets it takes to rule a pair out. A
@@ -27,7 +27,7 @@ static const struct
 } widths[] = {{0.7, 1.25, 0}, {0.5, 2.5, 0}, {0.4, 2.5, 1024}, {0, 5, 2048}};
 
 int
-SskSketchWidth(double spread, double threshold)
+SskSignatureSetWidth(double spread, double threshold)
 {
 	int row = 0;
 	int width = LEAST_WIDTH;
@@ -47,91 +47,93 @@ ChooseWidth(const SskTile *tile, const SskSigning *signing)
 {
 	int samples = SSK_MIN(SPREAD_SAMPLES, 1 + tile->count / SPREAD_SAMPLES);
 	double spread = 0;
-	double slack = 0;
+	double angle_error = 0;
 	int width;
 
 	for (int i = samples; i > 0; i--)
 	{
-		SskFilterRead(signing->filter, SskTileText(tile, (tile->count - 1) * i / samples));
-		spread += SskFilterSpread(signing->filter) / samples;
-		slack += SskFilterSlack(signing->filter) / samples;
+		SskSignerRead(signing->signer, SskTileText(tile, (tile->count - 1) * i / samples));
+		spread += SskSignerSpread(signing->signer) / samples;
+		angle_error += SskSignerAngleError(signing->signer) / samples;
 	}
-	width = SskSketchWidth(
-		spread, SskLeastBound(signing->threshold, (SskExtent){1, slack}, (SskExtent){1, slack}));
+	width = SskSignatureSetWidth(spread,
+								 SskLeastBound(signing->threshold, (SskMagnitude){1, angle_error},
+											   (SskMagnitude){1, angle_error}));
 	while (width > LEAST_WIDTH && (size_t) width * tile->count > signing->most_bytes)
 		width /= 2;
 	return width;
 }
 
 void *
-SskSketchMake(const SskTile *tile, const SskSigning *signing, size_t *size)
+SskSignatureSetMake(const SskTile *tile, const SskSigning *signing, size_t *size)
 {
 	size_t width = ChooseWidth(tile, signing);
 	uint8_t *levels = SskAlloc(*size = (width + ENTRY_BYTES) * tile->count);
-	SskExtent *extents = (SskExtent *) (levels + width * tile->count);
-	float *steps = (float *) (extents + tile->count);
+	SskMagnitude *magnitudes = (SskMagnitude *) (levels + width * tile->count);
+	float *steps = (float *) (magnitudes + tile->count);
 
 	if (tile->count >= MANY_ENTRIES)
-		SskFilterExpectMany(signing->filter);
+		SskSignerExpectMany(signing->signer);
 	for (int32_t i = 0; i < tile->count; i++)
 	{
 		SskCheckInterrupts();
-		steps[i] = SskFilterSign(signing->filter, SskTileText(tile, i), signing->deal, (int) width,
-								 levels + width * i, &extents[i]);
+		steps[i] = SskSignerSign(signing->signer, SskTileText(tile, i), signing->bucket_map,
+								 (int) width, levels + width * i, &magnitudes[i]);
 	}
 	return levels;
 }
 
-SskSketch *
-SskSketchOpen(const void *bytes, size_t size, int32_t count)
+SskSignatureSet *
+SskSignatureSetOpen(const void *bytes, size_t size, int32_t count)
 {
-	SskSketch *sketch = SSK_NEW_ZERO(SskSketch, 1);
+	SskSignatureSet *set = SSK_NEW_ZERO(SskSignatureSet, 1);
 	size_t width = size / count - ENTRY_BYTES;
 
-	sketch->extents = (const SskExtent *) ((const uint8_t *) bytes + width * count);
-	sketch->whole = (SskPlane){.width = (int) width,
-							   .count = count,
-							   .levels = bytes,
-							   .steps = (const float *) (sketch->extents + count),
-							   .stride = 1};
-	sketch->least_reach = INFINITY;
+	set->magnitudes = (const SskMagnitude *) ((const uint8_t *) bytes + width * count);
+	set->whole = (SskSignatureArray){.width = (int) width,
+									 .count = count,
+									 .levels = bytes,
+									 .steps = (const float *) (set->magnitudes + count),
+									 .stride = 1};
+	set->least_norm = INFINITY;
 	for (int32_t i = 0; i < count; i++)
 	{
-		sketch->greatest.reach = SSK_MAX(sketch->greatest.reach, sketch->extents[i].reach);
-		sketch->greatest.slack = SSK_MAX(sketch->greatest.slack, sketch->extents[i].slack);
-		sketch->least_reach = SSK_MIN(sketch->least_reach, sketch->extents[i].reach);
+		set->greatest.norm = SSK_MAX(set->greatest.norm, set->magnitudes[i].norm);
+		set->greatest.angle_error =
+			SSK_MAX(set->greatest.angle_error, set->magnitudes[i].angle_error);
+		set->least_norm = SSK_MIN(set->least_norm, set->magnitudes[i].norm);
 	}
-	return sketch;
+	return set;
 }
 
 static void
-FreePlane(SskPlane *plane)
+FreeArray(SskSignatureArray *array)
 {
-	SskFree(plane->memory[0]);
-	SskFree(plane->memory[1]);
+	SskFree(array->memory[0]);
+	SskFree(array->memory[1]);
 }
 
 void
-SskSketchDropSamples(SskSketch *sketch)
+SskSignatureSetDropSamples(SskSignatureSet *set)
 {
-	for (int i = 0; sketch->samples && i < SSK_PLANE_WIDTHS; i++)
-		FreePlane(&sketch->samples[i]);
-	SskFree(sketch->samples);
-	sketch->samples = NULL;
+	for (int i = 0; set->samples && i < SSK_ARRAY_WIDTHS; i++)
+		FreeArray(&set->samples[i]);
+	SskFree(set->samples);
+	set->samples = NULL;
 }
 
 void
-SskSketchClose(SskSketch *sketch)
+SskSignatureSetClose(SskSignatureSet *set)
 {
-	FreePlane(&sketch->whole);
-	for (int i = 0; i < SSK_KEPT_PLANES; i++)
-		FreePlane(&sketch->planes[i]);
-	SskSketchDropSamples(sketch);
-	SskFree(sketch);
+	FreeArray(&set->whole);
+	for (int i = 0; i < SSK_KEPT_ARRAYS; i++)
+		FreeArray(&set->arrays[i]);
+	SskSignatureSetDropSamples(set);
+	SskFree(set);
 }
 
-static SskPlane
-Fold(const SskPlane *whole, int width, int32_t stride)
+static SskSignatureArray
+Narrow(const SskSignatureArray *whole, int width, int32_t stride)
 {
 	int32_t count = (whole->count + stride - 1) / stride;
 	void *memory = SskAlloc((width + sizeof(float)) * count + SSK_CACHE_LINE);
@@ -140,78 +142,78 @@ Fold(const SskPlane *whole, int width, int32_t stride)
 	void *scratch = SskAlloc(sizeof(float) * width + SSK_CACHE_LINE);
 
 	for (size_t i = 0; i < (size_t) count; i++)
-		steps[i] = SSK_DISPATCH(SskSignatureFold)(whole->levels + i * stride * whole->width,
-												  whole->steps[i * stride], whole->width,
-												  levels + i * width, width, SskAlignUp(scratch));
+		steps[i] = SSK_DISPATCH(SskSignatureNarrow)(whole->levels + i * stride * whole->width,
+													whole->steps[i * stride], whole->width,
+													levels + i * width, width, SskAlignUp(scratch));
 	SskFree(scratch);
-	return (SskPlane){.width = width,
-					  .count = count,
-					  .levels = levels,
-					  .steps = steps,
-					  .stride = stride,
-					  .memory = {memory}};
+	return (SskSignatureArray){.width = width,
+							   .count = count,
+							   .levels = levels,
+							   .steps = steps,
+							   .stride = stride,
+							   .memory = {memory}};
 }
 
-SskPlane *
-SskSketchPlane(SskSketch *sketch, int width)
+SskSignatureArray *
+SskSignatureSetArray(SskSignatureSet *set, int width)
 {
-	SskPlane *plane = sketch->planes;
+	SskSignatureArray *array = set->arrays;
 
-	if (width == sketch->whole.width)
-		return &sketch->whole;
-	for (int i = 1; i < SSK_KEPT_PLANES && plane->width != width; i++)
-		if (sketch->planes[i].width == width || sketch->planes[i].last_use < plane->last_use)
-			plane = &sketch->planes[i];
-	if (plane->width != width)
+	if (width == set->whole.width)
+		return &set->whole;
+	for (int i = 1; i < SSK_KEPT_ARRAYS && array->width != width; i++)
+		if (set->arrays[i].width == width || set->arrays[i].last_use < array->last_use)
+			array = &set->arrays[i];
+	if (array->width != width)
 	{
-		FreePlane(plane);
-		*plane = Fold(&sketch->whole, width, 1);
+		FreeArray(array);
+		*array = Narrow(&set->whole, width, 1);
 	}
-	plane->last_use = ++sketch->uses;
-	return plane;
+	array->last_use = ++set->uses;
+	return array;
 }
 
 int
-SskSketchPackedWidth(const SskSketch *sketch, int width)
+SskSignatureSetPackedWidth(const SskSignatureSet *set, int width)
 {
-	int narrowest = sketch->whole.panels ? sketch->whole.width : INT_MAX;
+	int narrowest = set->whole.strips ? set->whole.width : INT_MAX;
 
-	for (int i = 0; i < SSK_KEPT_PLANES; i++)
-		if (sketch->planes[i].panels && sketch->planes[i].width >= width)
-			narrowest = SSK_MIN(narrowest, sketch->planes[i].width);
+	for (int i = 0; i < SSK_KEPT_ARRAYS; i++)
+		if (set->arrays[i].strips && set->arrays[i].width >= width)
+			narrowest = SSK_MIN(narrowest, set->arrays[i].width);
 	return narrowest;
 }
 
-SskPlane *
-SskSketchSample(SskSketch *sketch, int index)
+SskSignatureArray *
+SskSignatureSetSample(SskSignatureSet *set, int index)
 {
-	if (sketch->samples == NULL)
-		sketch->samples = SSK_NEW_ZERO(SskPlane, SSK_PLANE_WIDTHS);
-	if (sketch->samples[index].width == 0)
-		sketch->samples[index] = Fold(&sketch->whole, SskPlaneWidth(index),
-									  (sketch->whole.count + SSK_PANEL - 1) / SSK_PANEL);
-	return &sketch->samples[index];
+	if (set->samples == NULL)
+		set->samples = SSK_NEW_ZERO(SskSignatureArray, SSK_ARRAY_WIDTHS);
+	if (set->samples[index].width == 0)
+		set->samples[index] = Narrow(&set->whole, SskArrayWidth(index),
+									 (set->whole.count + SSK_STRIP - 1) / SSK_STRIP);
+	return &set->samples[index];
 }
 
 void
-SskPlanePack(const SskSketch *sketch, SskPlane *plane)
+SskSignatureArrayPack(const SskSignatureSet *set, SskSignatureArray *array)
 {
-	size_t padded = ((size_t) plane->count + SSK_PANEL - 1) / SSK_PANEL * SSK_PANEL;
-	size_t width = plane->width;
+	size_t padded = ((size_t) array->count + SSK_STRIP - 1) / SSK_STRIP * SSK_STRIP;
+	size_t width = array->width;
 
-	if (plane->panels)
+	if (array->strips)
 		return;
-	plane->memory[1] = SskAllocZero((width + sizeof(float)) * padded + SSK_CACHE_LINE);
-	plane->panels = SskAlignUp(plane->memory[1]);
-	plane->factors = (void *) (plane->panels + width * padded);
-	for (size_t i = 0; i < (size_t) plane->count; i++)
+	array->memory[1] = SskAllocZero((width + sizeof(float)) * padded + SSK_CACHE_LINE);
+	array->strips = SskAlignUp(array->memory[1]);
+	array->factors = (void *) (array->strips + width * padded);
+	for (size_t i = 0; i < (size_t) array->count; i++)
 	{
-		uint8_t *column = plane->panels + (i - i % SSK_PANEL) * width + i % SSK_PANEL * 4;
-		const uint8_t *levels = plane->levels + i * width;
-		double share = sketch->extents[i * plane->stride].reach / sketch->greatest.reach;
+		uint8_t *column = array->strips + (i - i % SSK_STRIP) * width + i % SSK_STRIP * 4;
+		const uint8_t *levels = array->levels + i * width;
+		double share = set->magnitudes[i * array->stride].norm / set->greatest.norm;
 
 		for (size_t bucket = 0; bucket < width; bucket += 4)
-			memcpy(column + bucket * SSK_PANEL, levels + bucket, 4);
-		plane->factors[i] = (float) (plane->steps[i] * SSK_MAX(share, LEAST_REACH_SHARE));
+			memcpy(column + bucket * SSK_STRIP, levels + bucket, 4);
+		array->factors[i] = (float) (array->steps[i] * SSK_MAX(share, LEAST_NORM_SHARE));
 	}
 }

@@ -1,6 +1,6 @@
 /*
- * A sketch is the signatures of a tile's entries, all of one width, in a block
- * of bytes that is free of pointers. Narrower copies, its planes, are folded
+ * A signature set is the signatures of a tile's entries, all of one width, in a block
+ * of bytes that is free of pointers. Narrower copies, its arrays, are made
  * from it when they are wanted.
  */
 #ifndef SSK_SIGNATURE_SET_H
@@ -9,80 +9,81 @@
 #include "bound/signer.h"
 #include "match/tile.h"
 
-/* Signatures side by side in a panel, which is laid out [width / 4][SSK_PANEL][4]. */
-#define SSK_PANEL 64
+/* Signatures side by side in a strip, which is laid out [width / 4][SSK_STRIP][4]. */
+#define SSK_STRIP 64
 
-/* Planes are 32, 48, 64, 96... buckets wide. */
-#define SSK_LEAST_PLANE 32
-#define SSK_PLANE_WIDTHS 23
-#define SSK_KEPT_PLANES 3
+/* Arrays are 32, 48, 64, 96... buckets wide. */
+#define SSK_LEAST_ARRAY 32
+#define SSK_ARRAY_WIDTHS 23
+#define SSK_KEPT_ARRAYS 3
 
-/* An open sketch with its planes takes at most about this many times its bytes. */
-#define SSK_SKETCH_GROWTH 4
+/* An open signature set with its arrays takes at most about this many times its bytes. */
+#define SSK_SIGNATURE_SET_GROWTH 4
 
-typedef struct SskPlane
+typedef struct SskSignatureArray
 {
 	int width; /* 0 if unused */
 	int32_t count;
 	const uint8_t *levels; /* one signature after another */
 	const float *steps;
 
-	/* Set by SskPlanePack. A factor is a step times its entry's share of the greatest reach. */
-	uint8_t *panels;
+	/* Set by SskSignatureArrayPack. A factor is a step times its entry's share of the greatest
+	 * norm. */
+	uint8_t *strips;
 	float *factors;
 
 	int32_t stride; /* signature i is that of entry i * stride */
 	uint64_t last_use;
 	void *memory[2];
-} SskPlane;
+} SskSignatureArray;
 
-typedef struct SskSketch
+typedef struct SskSignatureSet
 {
-	const SskExtent *extents;
-	SskExtent greatest; /* of each field */
-	double least_reach;
-	SskPlane whole;
+	const SskMagnitude *magnitudes;
+	SskMagnitude greatest; /* of each field */
+	double least_norm;
+	SskSignatureArray whole;
 
-	SskPlane planes[SSK_KEPT_PLANES];
-	SskPlane *samples; /* SSK_PLANE_WIDTHS, or NULL */
+	SskSignatureArray arrays[SSK_KEPT_ARRAYS];
+	SskSignatureArray *samples; /* SSK_ARRAY_WIDTHS, or NULL */
 	uint64_t uses;
-} SskSketch;
+} SskSignatureSet;
 
 /* How a tile is to be signed. */
 typedef struct SskSigning
 {
-	SskFilter *filter;
-	const uint16_t *deal;
+	SskSigner *signer;
+	const uint16_t *bucket_map;
 	double threshold; /* the lower it is, the wider the signatures */
 	size_t most_bytes;
 } SskSigning;
 
-/* The width that suits texts of that SskFilterSpread. */
-extern int SskSketchWidth(double spread, double threshold);
+/* The width that suits texts of that SskSignerSpread. */
+extern int SskSignatureSetWidth(double spread, double threshold);
 
 /* Returns new bytes. */
-extern void *SskSketchMake(const SskTile *tile, const SskSigning *signing, size_t *size);
+extern void *SskSignatureSetMake(const SskTile *tile, const SskSigning *signing, size_t *size);
 
-/* The bytes must outlast the sketch, and should start on a cache line. */
-extern SskSketch *SskSketchOpen(const void *bytes, size_t size, int32_t count);
-extern void SskSketchClose(SskSketch *sketch);
+/* The bytes must outlast the signature set, and should start on a cache line. */
+extern SskSignatureSet *SskSignatureSetOpen(const void *bytes, size_t size, int32_t count);
+extern void SskSignatureSetClose(SskSignatureSet *set);
 
 SSK_INLINE int
-SskPlaneWidth(int index)
+SskArrayWidth(int index)
 {
-	return (SSK_LEAST_PLANE + (index % 2) * SSK_LEAST_PLANE / 2) << (index / 2);
+	return (SSK_LEAST_ARRAY + (index % 2) * SSK_LEAST_ARRAY / 2) << (index / 2);
 }
 
-/* The two planes last asked for stay valid. */
-extern SskPlane *SskSketchPlane(SskSketch *sketch, int width);
+/* The two arrays last asked for stay valid. */
+extern SskSignatureArray *SskSignatureSetArray(SskSignatureSet *set, int width);
 
-/* The narrowest packed plane of at least that width, or INT_MAX. */
-extern int SskSketchPackedWidth(const SskSketch *sketch, int width);
+/* The narrowest packed array of at least that width, or INT_MAX. */
+extern int SskSignatureSetPackedWidth(const SskSignatureSet *set, int width);
 
-/* At most one panel of entries from all over the tile, at SskPlaneWidth(index). */
-extern SskPlane *SskSketchSample(SskSketch *sketch, int index);
-extern void SskSketchDropSamples(SskSketch *sketch);
+/* At most one strip of entries from all over the tile, at SskArrayWidth(index). */
+extern SskSignatureArray *SskSignatureSetSample(SskSignatureSet *set, int index);
+extern void SskSignatureSetDropSamples(SskSignatureSet *set);
 
-extern void SskPlanePack(const SskSketch *sketch, SskPlane *plane);
+extern void SskSignatureArrayPack(const SskSignatureSet *set, SskSignatureArray *array);
 
 #endif

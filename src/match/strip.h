@@ -1,4 +1,4 @@
-/* The inner loop of a join: many signatures against one panel, as a matrix product. */
+/* The inner loop of a join: many signatures against one strip, as a matrix product. */
 #ifndef SSK_STRIP_H
 #define SSK_STRIP_H
 
@@ -13,16 +13,16 @@ typedef struct SskScanRow
 
 typedef struct SskHit
 {
-	uint64_t columns; /* a bit for each in the panel, its padding included */
+	uint64_t columns; /* a bit for each in the strip, its padding included */
 	int32_t entry;
 } SskHit;
 
 /*
- * Returns how many rows reach their limit in some column. The planes have one
+ * Returns how many rows reach their limit in some column. The arrays have one
  * width, and the right one is packed.
  */
-SSK_DECLARE_VARIANTS(int32_t, SskScanPanel,
-					 (const SskPlane *left, const SskScanRow *rows, int32_t count,
-					  const SskPlane *right, int32_t panel, SskHit *hits));
+SSK_DECLARE_VARIANTS(int32_t, SskScanStrip,
+					 (const SskSignatureArray *left, const SskScanRow *rows, int32_t count,
+					  const SskSignatureArray *right, int32_t strip, SskHit *hits));
 
 #endif

@@ -22,13 +22,13 @@
 
 SSK_INLINE void
 ScanBlock(const uint8_t *const levels[ROWS], const float limits[ROWS], int width,
-		  const uint8_t *panel, const float *factors, int column, uint64_t columns[ROWS])
+		  const uint8_t *strip, const float *factors, int column, uint64_t columns[ROWS])
 {
 	SskSums sums[ROWS][VECTORS] = {0};
 
 	for (size_t bucket = 0; bucket < (size_t) width; bucket += 4)
 	{
-		const SskUint8s *across = (const SskUint8s *) (panel + bucket * SSK_PANEL + column * 4);
+		const SskUint8s *across = (const SskUint8s *) (strip + bucket * SSK_STRIP + column * 4);
 
 		UNROLLED
 		for (int r = 0; r < ROWS; r++)
@@ -59,12 +59,12 @@ ScanBlock(const uint8_t *const levels[ROWS], const float limits[ROWS], int width
 }
 
 int32_t
-SSK_VARIANT(SskScanPanel)(const SskPlane *left, const SskScanRow *rows, int32_t count,
-						  const SskPlane *right, int32_t panel, SskHit *restrict hits)
+SSK_VARIANT(SskScanStrip)(const SskSignatureArray *left, const SskScanRow *rows, int32_t count,
+						  const SskSignatureArray *right, int32_t strip, SskHit *restrict hits)
 {
 	int width = left->width;
-	const uint8_t *packed = right->panels + (size_t) panel * SSK_PANEL * width;
-	const float *factors = right->factors + (size_t) panel * SSK_PANEL;
+	const uint8_t *packed = right->strips + (size_t) strip * SSK_STRIP * width;
+	const float *factors = right->factors + (size_t) strip * SSK_STRIP;
 	int32_t hit_count = 0;
 
 	for (int32_t first = 0; first < count; first += ROWS)
@@ -81,7 +81,7 @@ SSK_VARIANT(SskScanPanel)(const SskPlane *left, const SskScanRow *rows, int32_t 
 			levels[r] = left->levels + (size_t) row->entry * width;
 			limits[r] = row->limit;
 		}
-		for (int column = 0; column < SSK_PANEL; column += COLUMNS)
+		for (int column = 0; column < SSK_STRIP; column += COLUMNS)
 			ScanBlock(levels, limits, width, packed, factors, column, columns);
 
 		/* Without a branch: whether a row has a hit is hard to predict. */

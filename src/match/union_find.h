@@ -6,7 +6,7 @@
 
 /* Makes each row a set of its own. */
 SSK_INLINE int32_t *
-SskForestPlant(int32_t *parents, int32_t count)
+SskUnionFindInit(int32_t *parents, int32_t count)
 {
 	for (int32_t row = 0; row < count; row++)
 		parents[row] = row;
@@ -14,7 +14,7 @@ SskForestPlant(int32_t *parents, int32_t count)
 }
 
 SSK_INLINE int32_t
-SskForestRoot(int32_t *parents, int32_t row)
+SskUnionFindRoot(int32_t *parents, int32_t row)
 {
 	while (parents[row] != row)
 	{
@@ -25,10 +25,10 @@ SskForestRoot(int32_t *parents, int32_t row)
 }
 
 SSK_INLINE void
-SskForestJoin(int32_t *parents, int32_t a, int32_t b)
+SskUnionFindMerge(int32_t *parents, int32_t a, int32_t b)
 {
-	a = SskForestRoot(parents, a);
-	b = SskForestRoot(parents, b);
+	a = SskUnionFindRoot(parents, a);
+	b = SskUnionFindRoot(parents, b);
 	parents[SSK_MAX(a, b)] = SSK_MIN(a, b);
 }
 

@@ -87,7 +87,7 @@ Deliver(const SskTeamState *state, const void *message, size_t size)
 
 /* The leader's chores. */
 static void
-Attend(SskTeamState *state)
+PollWorkers(SskTeamState *state)
 {
 	for (int i = state->inbox_count - 1; i >= 0; i--)
 	{
@@ -125,7 +125,7 @@ SskTeamAdvance(SskTeam *team, double done)
 		pg_atomic_fetch_add_u64(&shared->progress,
 								(int64) (done / shared->progress_total * PROGRESS_PARTS));
 	if (team->member == 0)
-		Attend(team->state);
+		PollWorkers(team->state);
 	return pg_atomic_read_u32(&shared->stopped) == 0;
 }
 

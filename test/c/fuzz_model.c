@@ -16,7 +16,7 @@ static void
 Use(void *argument)
 {
 	const SskModel *model = SskModelRead(argument);
-	SskMachine machine = SskOutcomeMachine(model);
+	SskSvm svm = SskOutcomeSvm(model);
 	SskTextBuffer buffer = {0};
 	SskText text = SskCleanText("abc abd \xC3\xA9", 10, model->kernel.clean, &buffer);
 	SskScorer *scorer = SskScorerCreate(model);
@@ -25,10 +25,10 @@ Use(void *argument)
 	double *by_label = SSK_NEW(double, SskOutcomeCount(model));
 	SskWriter writer = {0};
 
-	SskLabelScores(&machine, decisions, outcome, by_label);
-	if (machine.sigmoids != NULL)
+	SskLabelScores(&svm, decisions, outcome, by_label);
+	if (svm.sigmoids != NULL)
 	{
-		SskLabelProbabilities(&machine, decisions, by_label);
+		SskLabelProbabilities(&svm, decisions, by_label);
 		if (!(by_label[outcome] >= -1e-9 && by_label[outcome] <= 1 + 1e-9))
 			abort();
 	}

@@ -91,7 +91,7 @@ CheckScores(const char *name, int labels)
 	SskDataSet data = SskDataSetMake(&examples);
 	SskKernel kernel = SskKernelFitRows(&unfitted, &data);
 	SskProblem problem = SskProblemMake(SSK_SOLVER_LIBSVM, &kernel, &data);
-	SskMachine machine = SskSolve(&problem, &data, &options);
+	SskSvm svm = SskSolve(&problem, &data, &options);
 	SskScorer *scorer = SskScorerCreate(Opened(Stored(&examples, &unfitted, &options)));
 	SskPrepared *probe = SskPreparedCreate(&kernel);
 	SskPrepared *support = SskPreparedCreate(&kernel);
@@ -107,14 +107,14 @@ CheckScores(const char *name, int labels)
 		if (trial == 0 && labels == 2)
 			text = RandomText(250, 'a', 400);
 		got = SskScorerDecisions(scorer, text);
-		memcpy(expected, machine.intercepts, sizeof(double) * machine.weights.function_count);
+		memcpy(expected, svm.intercepts, sizeof(double) * svm.weights.function_count);
 		SskPrepare(probe, text);
 		for (int32_t i = 0; i < data.text_count; i++)
 		{
 			SskPrepare(support, data.texts[i]);
-			SskWeightsApply(&machine.weights, i, SskSimilarity(probe, support), expected);
+			SskWeightsApply(&svm.weights, i, SskSimilarity(probe, support), expected);
 		}
-		for (int32_t f = 0; f < machine.weights.function_count; f++)
+		for (int32_t f = 0; f < svm.weights.function_count; f++)
 			TapExpect(fabs(got[f] - expected[f]) < 1e-8, "%s, %d characters: %.12g, not %.12g",
 					  name, text.length, got[f], expected[f]);
 	}
@@ -129,7 +129,7 @@ CheckScreening(double cost, bool balanced, int32_t overlap)
 					  .options = SskOptionsDefault(SSK_CLASSIFICATION)};
 	SskDataSet data;
 	SskProblem matrix;
-	SskMachine whole;
+	SskSvm whole;
 	SskScorer *scorer;
 
 	model.options.cost = cost;

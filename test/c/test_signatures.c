@@ -52,34 +52,35 @@ RandomTile(SskText texts[TEXTS])
 }
 
 static int32_t
-PlainProduct(const SskPlane *plane, int i, int j)
+PlainProduct(const SskSignatureArray *array, int i, int j)
 {
 	int32_t sum = 0;
 
-	for (int bucket = 0; bucket < plane->width; bucket++)
-		sum += plane->levels[i * plane->width + bucket] * plane->levels[j * plane->width + bucket];
+	for (int bucket = 0; bucket < array->width; bucket++)
+		sum += array->levels[i * array->width + bucket] * array->levels[j * array->width + bucket];
 	return sum;
 }
 
 static void
-CheckBounds(const SskSketch *sketch, const SskPlane *plane, double similarities[TEXTS][TEXTS])
+CheckBounds(const SskSignatureSet *set, const SskSignatureArray *array,
+			double similarities[TEXTS][TEXTS])
 {
 	for (int i = 0; i < TEXTS; i++)
 		for (int j = 0; j <= i; j++)
 		{
-			double bound = (double) plane->steps[i] * plane->steps[j] * PlainProduct(plane, i, j);
+			double bound = (double) array->steps[i] * array->steps[j] * PlainProduct(array, i, j);
 
 			if (similarities[i][j] > 0)
-				TapExpect(bound >= SskLeastBound(similarities[i][j], sketch->extents[i],
-												 sketch->extents[j]),
-						  "width %d: %.17g rules out %.17g", plane->width, bound,
+				TapExpect(bound >= SskLeastBound(similarities[i][j], set->magnitudes[i],
+												 set->magnitudes[j]),
+						  "width %d: %.17g rules out %.17g", array->width, bound,
 						  similarities[i][j]);
 		}
 }
 
 /* Each row's limit is its own bound with one column, so that ties are tested too. */
 static void
-CheckScan(const SskSketch *sketch, SskPlane *plane)
+CheckScan(const SskSignatureSet *set, SskSignatureArray *array)
 {
 	SskScanRow rows[TEXTS];
 	SskHit hits[TEXTS];
@@ -87,38 +88,38 @@ CheckScan(const SskSketch *sketch, SskPlane *plane)
 	int32_t hit_count;
 	int32_t hit = 0;
 
-	SskPlanePack(sketch, plane);
+	SskSignatureArrayPack(set, array);
 	for (int i = 0; i < count; i++)
 	{
 		int j = RandomBetween(0, TEXTS - 1);
 
-		rows[i] = (SskScanRow){i, (float) PlainProduct(plane, i, j) * plane->factors[j]};
+		rows[i] = (SskScanRow){i, (float) PlainProduct(array, i, j) * array->factors[j]};
 	}
-	hit_count = SSK_DISPATCH(SskScanPanel)(plane, rows, count, plane, 0, hits);
+	hit_count = SSK_DISPATCH(SskScanStrip)(array, rows, count, array, 0, hits);
 	for (int i = 0; i < count; i++)
 	{
 		uint64_t expected = 0;
 		uint64_t got = hit < hit_count && hits[hit].entry == i ? hits[hit++].columns : 0;
 
-		for (int j = 0; j < SSK_PANEL; j++)
+		for (int j = 0; j < SSK_STRIP; j++)
 			expected |=
-				(uint64_t) ((float) PlainProduct(plane, i, j) * plane->factors[j] >= rows[i].limit)
+				(uint64_t) ((float) PlainProduct(array, i, j) * array->factors[j] >= rows[i].limit)
 				<< j;
-		TapExpect(got == expected, "width %d: the scan of row %d", plane->width, i);
+		TapExpect(got == expected, "width %d: the scan of row %d", array->width, i);
 	}
 }
 
 static uint16_t *
-LearnDeal(SskFilter *filter, const SskText texts[TEXTS])
+LearnBucketMap(SskSigner *signer, const SskText texts[TEXTS])
 {
-	SskDealSample sample = {0};
+	SskBucketSample sample = {0};
 
 	for (int i = 0; i < TEXTS; i += 2)
 	{
-		SskFilterRead(filter, texts[i]);
-		SskFilterSample(filter, &sample);
+		SskSignerRead(signer, texts[i]);
+		SskSignerSample(signer, &sample);
 	}
-	return SskDealLearn(&sample, 256);
+	return SskBucketMapLearn(&sample, 256);
 }
 
 static void
@@ -130,11 +131,11 @@ CheckKernel(const char *source, bool many)
 	SskKernel kernel = SskKernelFit(&parsed, texts, TEXTS);
 	SskPrepared *a = SskPreparedCreate(&kernel);
 	SskPrepared *b = SskPreparedCreate(&kernel);
-	SskSigning signing = {SskFilterCreate(&kernel, SSK_VIEW_MAIN), NULL, 0.5, (size_t) 512 * TEXTS};
+	SskSigning signing = {SskSignerCreate(&kernel, SSK_VIEW_MAIN), NULL, 0.5, (size_t) 512 * TEXTS};
 	static double similarities[TEXTS][TEXTS];
 
 	if (many)
-		SskFilterExpectMany(signing.filter);
+		SskSignerExpectMany(signing.signer);
 	for (int i = 0; i < TEXTS; i++)
 		for (int j = 0; j <= i; j++)
 		{
@@ -145,43 +146,43 @@ CheckKernel(const char *source, bool many)
 	FOR_EACH_PATH()
 	{
 		size_t size;
-		void *bytes = SskSketchMake(&tile, &signing, &size);
-		SskSketch *sketch = SskSketchOpen(bytes, size, TEXTS);
+		void *bytes = SskSignatureSetMake(&tile, &signing, &size);
+		SskSignatureSet *set = SskSignatureSetOpen(bytes, size, TEXTS);
 
-		CheckBounds(sketch, &sketch->whole, similarities);
-		for (int index = SskActivePath; SskPlaneWidth(index) <= sketch->whole.width; index += 3)
+		CheckBounds(set, &set->whole, similarities);
+		for (int index = SskActivePath; SskArrayWidth(index) <= set->whole.width; index += 3)
 		{
-			CheckBounds(sketch, SskSketchPlane(sketch, SskPlaneWidth(index)), similarities);
-			CheckScan(sketch, SskSketchPlane(sketch, SskPlaneWidth(index)));
+			CheckBounds(set, SskSignatureSetArray(set, SskArrayWidth(index)), similarities);
+			CheckScan(set, SskSignatureSetArray(set, SskArrayWidth(index)));
 		}
-		SskSketchClose(sketch);
-		signing.deal = LearnDeal(signing.filter, texts);
+		SskSignatureSetClose(set);
+		signing.bucket_map = LearnBucketMap(signing.signer, texts);
 	}
 	TapVerdict("%s: bounds hold, and scans find them%s", source, many ? ", from occurrences" : "");
 }
 
 /* The mean bound of unrelated phrases from a small vocabulary, at the narrowest learnt width. */
 static double
-MeanBound(SskFilter *filter, const uint16_t *deal, const SskText *phrases, int count)
+MeanBound(SskSigner *signer, const uint16_t *bucket_map, const SskText *phrases, int count)
 {
-	uint8_t levels[2][SSK_DEAL_BASE];
+	uint8_t levels[2][SSK_BASE_BUCKETS];
 	float steps[2];
-	SskExtent extent;
+	SskMagnitude magnitude;
 	double sum = 0;
 
 	for (int i = 0; i < count; i++)
 	{
-		steps[i % 2] =
-			SskFilterSign(filter, phrases[i], deal, SSK_DEAL_BASE, levels[i % 2], &extent);
+		steps[i % 2] = SskSignerSign(signer, phrases[i], bucket_map, SSK_BASE_BUCKETS,
+									 levels[i % 2], &magnitude);
 		if (i > 0)
 			sum += (double) steps[0] * steps[1] *
-				   SSK_DISPATCH(SskSignatureProduct)(levels[0], levels[1], SSK_DEAL_BASE);
+				   SSK_DISPATCH(SskSignatureProduct)(levels[0], levels[1], SSK_BASE_BUCKETS);
 	}
 	return sum / (count - 1);
 }
 
 static void
-CheckDeal(void)
+CheckBucketMap(void)
 {
 	enum
 	{
@@ -191,10 +192,10 @@ CheckDeal(void)
 		PHRASES = 600
 	};
 	SskKernel kernel = SskKernelDefault(SSK_KIND_SPAN);
-	SskFilter *filter = SskFilterCreate(&kernel, SSK_VIEW_MAIN);
+	SskSigner *signer = SskSignerCreate(&kernel, SSK_VIEW_MAIN);
 	SskText words = RandomText(WORDS * WORD_LENGTH, 'a', 26);
 	SskText phrases[PHRASES];
-	SskDealSample sample = {0};
+	SskBucketSample sample = {0};
 	double hashed;
 	double learnt;
 
@@ -209,13 +210,13 @@ CheckDeal(void)
 	}
 	for (int i = 100; i < PHRASES; i++)
 	{
-		SskFilterRead(filter, phrases[i]);
-		SskFilterSample(filter, &sample);
+		SskSignerRead(signer, phrases[i]);
+		SskSignerSample(signer, &sample);
 	}
-	hashed = MeanBound(filter, NULL, phrases, 100);
-	learnt = MeanBound(filter, SskDealLearn(&sample, SSK_DEAL_BASE), phrases, 100);
-	TapOk(learnt < hashed - 0.1, "on rows that it has not seen, a deal's bound is %.2f, not %.2f",
-		  learnt, hashed);
+	hashed = MeanBound(signer, NULL, phrases, 100);
+	learnt = MeanBound(signer, SskBucketMapLearn(&sample, SSK_BASE_BUCKETS), phrases, 100);
+	TapOk(learnt < hashed - 0.1,
+		  "on rows that it has not seen, a bucket map's bound is %.2f, not %.2f", learnt, hashed);
 }
 
 int
@@ -226,6 +227,6 @@ main(void)
 		CheckKernel(kernels[i], false);
 	for (int i = 0; i < SSK_LENGTH_OF(short_kernels); i++)
 		CheckKernel(short_kernels[i], true);
-	CheckDeal();
+	CheckBucketMap();
 	return TapDone();
 }

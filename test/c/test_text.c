@@ -103,7 +103,7 @@ CheckEveryCharacter(void)
 		if (c < 0x3400)
 			CheckCleaning((SskText){&c, 1});
 
-		/* Above the planes in use, only the tags and variation selectors are assigned. */
+		/* Above the arrays in use, only the tags and variation selectors are assigned. */
 		if (c < 0x32400 || (c >= 0xE0000 && c < 0xE1000) || c > 0x10FF00)
 			chars[length++] = c;
 		if (length == SSK_LENGTH_OF(chars) || c == SSK_CODE_POINTS - 1)

@@ -89,13 +89,13 @@ CREATE TABLE many AS SELECT id, (id % 9000)::text AS body FROM generate_series(1
 CREATE INDEX ON many USING ssk (body);
 SELECT is_empty($$ SELECT disagreements('many', 'auto', '{1234}') $$, 'all rows of a larger table');
 
--- Enough rows to learn a deal from, and then rows unlike them.
+-- Enough rows to learn a bucket map from, and then rows unlike them.
 CREATE TABLE learnt AS SELECT id, random_words(7, 300) AS body FROM generate_series(1001, 7000) AS id;
 CREATE INDEX learnt_auto ON learnt USING ssk (body);
 CREATE INDEX learnt_ngram ON learnt USING ssk (body) WITH (kernel = 'ngram(n=2..3)');
 INSERT INTO learnt TABLE texts;
-SELECT is_empty($$ SELECT disagreements('learnt', 'auto', some_queries('texts', 6)) $$, 'a learnt deal');
+SELECT is_empty($$ SELECT disagreements('learnt', 'auto', some_queries('texts', 6)) $$, 'a learnt bucket map');
 SELECT is_empty($$ SELECT disagreements('learnt', 'ngram(n=2..3)', some_queries('learnt', 2)) $$,
-	'a learnt deal, without transcripts');
+	'a learnt bucket map, without byte texts');
 
 SELECT * FROM finish();

@@ -44,7 +44,7 @@ SELECT check_kernel(kind || '(normalized=false' || options || ')')
 FROM (VALUES ('span', ', n=2..4'), ('span', ', lambda=1e-30'), ('lp', ''), ('ssk', ', n=4'),
 	('ngram', ', idf=true'), ('distinct', ', n=2')) v (kind, options);
 
--- Enough rows for many tiles and a learnt deal; every 60th is checked against all.
+-- Enough rows for many tiles and a learnt bucket map; every 60th is checked against all.
 CREATE TABLE big AS SELECT * FROM make_rows(2400, 70);
 CREATE TABLE probed AS
 SELECT a.id AS a, b.id AS b, a.block = b.block AS same_block, ssk_similarity(a.body, b.body) AS similarity

@@ -25,7 +25,7 @@ SSK_DECLARE_VARIANTS(double, SskGapProgram, (const SskPart *part, SskText a, Ssk
 SSK_DECLARE_VARIANTS(double, SskWavefront, (const SskPart *part, SskText a, SskText b));
 
 /* Calls SskRequireSteps itself, once it knows the alphabet. */
-extern SskWide SskDistinctShared(const SskPart *part, SskText a, SskText b);
+extern SskBigFloat SskDistinctShared(const SskPart *part, SskText a, SskText b);
 
 /* Refuses a pair that needs more steps than one may take. */
 extern void SskRequireSteps(const SskPart *part, double steps, SskText a, SskText b);

@@ -213,7 +213,7 @@ FullValue(const SskPart *part, Plan wavefront, SskText a, SskText b)
 	return SSK_DISPATCH(SskWavefront)(part, a, b);
 }
 
-SskWide
+SskBigFloat
 SskPairValue(SskPrepared *a, SskPrepared *b, int index)
 {
 	const SskPart *part = &a->parts[index].part;
@@ -223,7 +223,7 @@ SskPairValue(SskPrepared *a, SskPrepared *b, int index)
 	const SskFeatures *features;
 
 	if (s.length < part->n)
-		return (SskWide){0, 0};
+		return (SskBigFloat){0, 0};
 	if (t.length > ALWAYS_POPCOUNT || !CanPopcount(part))
 		plan = a == b ? SelfPlan(part, s.length)
 					  : PairPlan(part, s.length, t.length, a->kernel.normalized);
@@ -233,17 +233,17 @@ SskPairValue(SskPrepared *a, SskPrepared *b, int index)
 	switch (plan.method)
 	{
 		case BY_POPCOUNT:
-			return (SskWide){SSK_DISPATCH(SskPopcountMatches)(part, s, t), 0};
+			return (SskBigFloat){SSK_DISPATCH(SskPopcountMatches)(part, s, t), 0};
 		case BY_GAP_PROGRAM:
-			return (SskWide){SSK_DISPATCH(SskGapProgram)(part, s, t), 0};
+			return (SskBigFloat){SSK_DISPATCH(SskGapProgram)(part, s, t), 0};
 		case BY_FULL_PROGRAM:
-			return (SskWide){FullValue(part, plan, s, t), 0};
+			return (SskBigFloat){FullValue(part, plan, s, t), 0};
 		case BY_DISTINCT_PROGRAM:
 			return SskDistinctShared(part, s, t);
 		case BY_FEATURES:
 			break;
 	}
 	features = SskPreparedFeatures(a, index);
-	return (SskWide){
+	return (SskBigFloat){
 		a == b ? features->self : SskFeaturesProduct(features, SskPreparedFeatures(b, index)), 0};
 }

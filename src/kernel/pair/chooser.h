@@ -8,7 +8,7 @@
  * With lambda^(2n) factored out. `a` must be no longer than `b`; they may be the
  * same. The choice of algorithm depends on the kernel and the texts alone.
  */
-extern SskWide SskPairValue(SskPrepared *a, SskPrepared *b, int part);
+extern SskBigFloat SskPairValue(SskPrepared *a, SskPrepared *b, int part);
 
 /* Roughly its time, in nanoseconds. */
 extern double SskPairCost(const SskPart *part, int32_t shorter, int32_t longer);

@@ -44,39 +44,40 @@ ExtendLevel(double *counts, double *terms, const double *shorter, Places places,
 	}
 }
 
-SSK_INLINE SskWide
-AddWide(SskWide a, SskWide b)
+SSK_INLINE SskBigFloat
+AddBig(SskBigFloat a, SskBigFloat b)
 {
 	if (a.exponent == b.exponent)
 		a.fraction += b.fraction;
 	else if (a.exponent > b.exponent)
 		a.fraction += ldexp(b.fraction, b.exponent - a.exponent);
 	else
-		a = (SskWide){b.fraction + ldexp(a.fraction, a.exponent - b.exponent), b.exponent};
+		a = (SskBigFloat){b.fraction + ldexp(a.fraction, a.exponent - b.exponent), b.exponent};
 	if (a.fraction > FRACTION_LIMIT)
-		a = (SskWide){a.fraction / FRACTION_LIMIT, a.exponent + EXPONENT_STEP};
+		a = (SskBigFloat){a.fraction / FRACTION_LIMIT, a.exponent + EXPONENT_STEP};
 	return a;
 }
 
 /* The same for all lengths at once; counts leave out the empty string. */
 static void
-ExtendAll(SskWide *counts, SskWide *terms, Places places, int32_t end)
+ExtendAll(SskBigFloat *counts, SskBigFloat *terms, Places places, int32_t end)
 {
 	while (places.end > places.first)
 	{
 		int32_t place = *--places.end;
-		SskWide term = AddWide(counts[place], (SskWide){1, 0});
-		SskWide change = AddWide(term, (SskWide){-terms[place].fraction, terms[place].exponent});
+		SskBigFloat term = AddBig(counts[place], (SskBigFloat){1, 0});
+		SskBigFloat change =
+			AddBig(term, (SskBigFloat){-terms[place].fraction, terms[place].exponent});
 
 		terms[place] = term;
 		if (change.fraction != 0)
 			for (int32_t j = place + 1; j <= end; j++)
-				counts[j] = AddWide(counts[j], change);
+				counts[j] = AddBig(counts[j], change);
 		end = place;
 	}
 }
 
-static SskWide
+static SskBigFloat
 ByProgram(const SskPart *part, SskAlphabet alphabet, SskText a, SskText b)
 {
 	int32_t *starts = SSK_NEW(int32_t, alphabet.size + 3);
@@ -85,10 +86,10 @@ ByProgram(const SskPart *part, SskAlphabet alphabet, SskText a, SskText b)
 	bool all = part->n == SSK_ALL_LENGTHS;
 
 	/* A row of counts, then one of terms; for a given n, that for each length. */
-	SskWide *wide = SSK_NEW_ZERO(SskWide, all ? 2 * row : 0);
+	SskBigFloat *big = SSK_NEW_ZERO(SskBigFloat, all ? 2 * row : 0);
 	double *levels = SSK_NEW_ZERO(double, 2 * row * part->n);
 	size_t unchecked = 0;
-	SskWide result;
+	SskBigFloat result;
 
 	SskSortPositions(alphabet.codes[0], a.length, alphabet.size, starts, positions);
 	for (int32_t i = 0; i < b.length; i++)
@@ -99,7 +100,7 @@ ByProgram(const SskPart *part, SskAlphabet alphabet, SskText a, SskText b)
 		if (code == alphabet.size)
 			continue;
 		if (all)
-			ExtendAll(wide, wide + row, places, a.length);
+			ExtendAll(big, big + row, places, a.length);
 		for (int32_t l = part->n - 1; l >= 0; l--)
 		{
 			double *counts = levels + 2 * row * l;
@@ -113,9 +114,9 @@ ByProgram(const SskPart *part, SskAlphabet alphabet, SskText a, SskText b)
 			unchecked = 0;
 		}
 	}
-	result = all ? wide[a.length] : (SskWide){levels[2 * row * (part->n - 1) + a.length], 0};
+	result = all ? big[a.length] : (SskBigFloat){levels[2 * row * (part->n - 1) + a.length], 0};
 	SskFree(levels);
-	SskFree(wide);
+	SskFree(big);
 	SskFree(positions);
 	SskFree(starts);
 	return result;
@@ -186,11 +187,11 @@ ByRanks(int32_t n, SskAlphabet alphabet, SskText a, SskText b)
 	return (double) count;
 }
 
-SskWide
+SskBigFloat
 SskDistinctShared(const SskPart *part, SskText a, SskText b)
 {
 	SskAlphabet alphabet = SskAlphabetShared(a, b);
-	SskWide count = {0, 0};
+	SskBigFloat count = {0, 0};
 
 	/* The tables of ranks take the square of the alphabet, which must stay small or linear. */
 	if ((part->n == 2 || part->n == 3) &&

@@ -16,7 +16,7 @@
 
 #define BLOCK 64
 #define ROWS 512
-#define MAX_REACH (SSK_POPCOUNT_MAX_N - 1 + SSK_POPCOUNT_MAX_GAP)
+#define MAX_SPAN (SSK_POPCOUNT_MAX_N - 1 + SSK_POPCOUNT_MAX_GAP)
 #define TOTAL_GAPS (2 * SSK_POPCOUNT_MAX_GAP + 1)
 #define AT(pointer) (*(const SskUint64s *) (pointer))
 #define UNROLLED _Pragma("GCC unroll 4")
@@ -68,40 +68,40 @@ FindMasks(uint64_t *masks, const SskChar *rows, int32_t row_count, const SskChar
 		masks[i] = SskCharTable[rows[i]];
 	for (int32_t j = 0; j < block_length; j++)
 		SskCharTable[block[j]] = 0;
-	for (int32_t i = 0; i < SSK_DOUBLE_LANES + MAX_REACH; i++)
+	for (int32_t i = 0; i < SSK_DOUBLE_LANES + MAX_SPAN; i++)
 		masks[row_count + i] = 0;
 }
 
-/* Blocks overlap by an occurrence's reach, which the last one does not need. */
+/* Blocks overlap by an occurrence's span, which the last one does not need. */
 SSK_INLINE int64_t
-BlockCount(int32_t length, int reach)
+BlockCount(int32_t length, int span)
 {
-	return length <= BLOCK ? 1 : (length - reach - 1) / (BLOCK - reach) + 1;
+	return length <= BLOCK ? 1 : (length - span - 1) / (BLOCK - span) + 1;
 }
 
 SSK_INLINE double
 Count(SskText a, SskText b, double lambda, int n, int gap, bool shared)
 {
-	const int reach = n - 1 + gap;
-	bool blocks_of_b = BlockCount(b.length, reach) * (a.length + 16) <=
-					   BlockCount(a.length, reach) * (b.length + 16);
+	const int span = n - 1 + gap;
+	bool blocks_of_b = BlockCount(b.length, span) * (a.length + 16) <=
+					   BlockCount(a.length, span) * (b.length + 16);
 	SskText rows = blocks_of_b ? a : b;
 	SskText bits = blocks_of_b ? b : a;
-	uint64_t masks[ROWS + 2 * MAX_REACH + SSK_DOUBLE_LANES] SSK_ALIGNED;
+	uint64_t masks[ROWS + 2 * MAX_SPAN + SSK_DOUBLE_LANES] SSK_ALIGNED;
 	SskUint64s counts[TOTAL_GAPS] = {{0}};
 	int32_t unchecked = 0;
 	double value = 0;
 
-	for (int32_t j = 0;; j += BLOCK - reach)
+	for (int32_t j = 0;; j += BLOCK - span)
 	{
 		bool last = bits.length - j <= BLOCK;
 
 		for (int32_t i = 0; i + n <= rows.length; i += ROWS)
 		{
-			FindMasks(masks, rows.chars + i, SSK_MIN(rows.length - i, ROWS + reach), bits.chars + j,
+			FindMasks(masks, rows.chars + i, SSK_MIN(rows.length - i, ROWS + span), bits.chars + j,
 					  SSK_MIN(bits.length - j, BLOCK));
 			CountRows(masks, SSK_MIN(rows.length - i - n + 1, ROWS),
-					  last ? UINT64_MAX : UINT64_MAX >> reach, counts, n, gap, shared);
+					  last ? UINT64_MAX : UINT64_MAX >> span, counts, n, gap, shared);
 			if (++unchecked % 256 == 0)
 				SskCheckInterrupts();
 		}
