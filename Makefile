@@ -63,7 +63,7 @@ clean:
 	rm -rf $(EXTRA_CLEAN)
 else
 
-OBJDIR := build/pg$(shell $(PG_CONFIG) --version | sed 's/[^ ]* \([0-9]*\).*/\1/')-$(MACHINE)
+OBJDIR := build/pg$(shell $(PG_CONFIG) --version | sed 's/[^ ]* \([0-9]*\).*/\1/')-$(MACHINE)$(if $(SSK_ASSERTIONS),-assertions)
 OBJS = $(call objects,$(OBJDIR),$(SOURCES))
 SHLIB_LINK = -Wl,-Bsymbolic $(SSK_LIBS)
 override with_llvm = no
@@ -81,7 +81,9 @@ build/include/xlocale.h:
 	$(call record,#include <locale.h>)
 endif
 
+PAGE_BYTES := $(shell sed -n 's/^.define BLCKSZ //p' $(includedir_server)/pg_config.h)
 COMPILE_MODULE = $(CC) $(SSK_CPPFLAGS) -isystem $(includedir_server) $(CPPFLAGS) $(CFLAGS) \
+	-DSSK_PAGE_BYTES=$(PAGE_BYTES) $(if $(SSK_ASSERTIONS),-DSSK_ASSERTIONS) \
 	-O3 -fno-semantic-interposition $(SSK_CFLAGS)
 $(eval $(call compile_rules,$(OBJDIR),COMPILE_MODULE))
 

@@ -78,7 +78,8 @@ def joins(db: Database, table: Ratios) -> None:
             string_agg(body, ' ') AS body FROM short WHERE id <= 600 * {count} GROUP BY 1""")
         loop = db.seconds("""SELECT sum((SELECT sum(ssk_similarity(s.body, l.body)) FROM short s))
             FROM long l""")
-        for sides, top in (("'TABLE short', 'TABLE long'", 1), ("'TABLE long', 'TABLE short'", 5000)):
+        for sides, top in (("'TABLE short', 'TABLE long'", 1),
+                           ("'TABLE long', 'TABLE short'", 5000)):
             table.add(f"{count} long by 5,000 short, top {top}; a loop",
                       db.seconds(f"SELECT count(*) FROM ssk_join({sides}, top => {top})"), loop,
                       floor=0.33)

@@ -58,7 +58,7 @@ arm64:
 	@scripts/setup arm64
 	@MAKEFLAGS= $(MAKE) -s -j$$(nproc) $(SOURCES:%.c=build/arm64/%.o)
 
-lint: export LINT_CFLAGS = $(SSK_CPPFLAGS) $(SSK_CFLAGS)
+lint: export LINT_CFLAGS = -DSSK_ASSERTIONS $(SSK_CPPFLAGS) $(SSK_CFLAGS)
 lint: export LINT_AVX2 = -DSSK_SIMD_AVX2 $(AVX2_FLAGS)
 lint: export LINT_AVX512 = -DSSK_SIMD_AVX512 $(AVX512_FLAGS)
 lint:
@@ -71,13 +71,15 @@ format:
 
 # The C tests and fuzzers link the folders that need no server.
 CORE_SOURCES := $(filter $(addprefix src/,base/% text/% features/% kernel/% gram/% bound/% match/% learn/%), \
-	$(filter-out src/bound/summary.c src/bound/search%,$(SOURCES))) \
+	$(SOURCES)) \
 	$(filter-out test/c/test_% test/c/fuzz_%,$(wildcard test/c/*.c))
-SANITIZE = -g -O2 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE = -DSSK_ASSERTIONS -g -O2 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 COMPILE_TEST = $(CC) $(SSK_CPPFLAGS) $(SSK_CFLAGS) $(SANITIZE) $(COPT)
 COMPILE_FUZZER = clang $(SSK_CPPFLAGS) $(SSK_CFLAGS) $(SANITIZE) -fsanitize=fuzzer-no-link
 $(eval $(call compile_rules,build/sanitized,COMPILE_TEST))
 $(eval $(call compile_rules,build/fuzzing,COMPILE_FUZZER))
+COMPILE_TIMED = $(CC) $(SSK_CPPFLAGS) $(SSK_CFLAGS) -O3
+$(eval $(call compile_rules,build/timed,COMPILE_TIMED))
 .SECONDARY:
 
 build/test_%: build/sanitized/test/c/test_%.o $(call objects,build/sanitized,$(CORE_SOURCES))
@@ -85,3 +87,6 @@ build/test_%: build/sanitized/test/c/test_%.o $(call objects,build/sanitized,$(C
 
 build/fuzz_%: build/fuzzing/test/c/fuzz_%.o $(call objects,build/fuzzing,$(CORE_SOURCES))
 	clang $(SANITIZE) -fsanitize=fuzzer -o $@ $^ $(SSK_LIBS)
+
+build/costs: build/timed/bench/costs.o $(call objects,build/timed,$(CORE_SOURCES))
+	$(CC) -o $@ $^ $(SSK_LIBS)

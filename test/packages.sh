@@ -4,6 +4,8 @@
 # shellcheck source=test/scripts/lib/tap.sh
 source test/scripts/lib/tap.sh
 
+unset SSK_ASSERTIONS # as users build it
+
 # runs_readme COMMAND...: on a new copy of PostgreSQL, into which the command installs ssk.
 runs_readme() {
 	local output

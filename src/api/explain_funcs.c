@@ -2,7 +2,6 @@
 #include "pg/call.h"
 
 #include "funcapi.h"
-#include "utils/memutils.h"
 
 #include "kernel/explain.h"
 
@@ -40,7 +39,6 @@ ssk_explain(PG_FUNCTION_ARGS)
 {
 	int32 top = PG_ARGISNULL(3) ? PG_INT32_MAX : PG_GETARG_INT32(3);
 	SskTally tally = {0};
-	MemoryContext context;
 	MemoryContext caller;
 	SskKernel kernel;
 
@@ -51,14 +49,11 @@ ssk_explain(PG_FUNCTION_ARGS)
 		SskError(SSK_BAD_PARAMETER, "Pass NULL for all subsequences.",
 				 "top of ssk_explain must be at least 1, not %d", top);
 
-	context = SskCallContextCreate(CurrentMemoryContext);
-	caller = MemoryContextSwitchTo(context);
+	caller = SskBeginCall();
 	kernel = SskKernelFromDatum(PG_GETARG_DATUM(2));
 	SskRequireFitted(&kernel, "ssk_explain");
 	SskTallyShared(&tally, PrepareArgument(PG_GETARG_DATUM(0), &kernel),
 				   PrepareArgument(PG_GETARG_DATUM(1), &kernel), 1);
 	ReturnLargest((ReturnSetInfo *) fcinfo->resultinfo, &tally, top);
-	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(context);
-	return (Datum) 0;
+	return SskEndCall(caller);
 }

@@ -11,7 +11,7 @@
 
 #include "kernel/forecast.h"
 #include "gram/gram.h"
-#include "features/idf.h"
+#include "kernel/fit.h"
 
 /* The largest square array of float8 within PostgreSQL's 1 GB. */
 #define MAX_GRAM_TEXTS 11585
@@ -84,7 +84,7 @@ ssk_gram_step(PG_FUNCTION_ARGS)
 	SskStateEnter(state);
 	if (first)
 	{
-		state->kernel = SskAggregateKernel(fcinfo, 2, SSK_KIND_SPAN, "ssk_gram");
+		state->kernel = SskAggregateKernel(fcinfo, 2, "ssk_gram");
 		SskRequireBilinear(&state->kernel, "ssk_gram");
 	}
 	SskTextListAppendDatum(&state->texts, PG_GETARG_DATUM(1), state->kernel.clean);
@@ -249,7 +249,6 @@ ssk_gram_rows(PG_FUNCTION_ARGS)
 {
 	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
 	bool square = PG_ARGISNULL(1);
-	MemoryContext context = SskCallContextCreate(CurrentMemoryContext);
 	MemoryContext caller;
 	Rows columns = {0};
 	SskKernel kernel;
@@ -258,7 +257,7 @@ ssk_gram_rows(PG_FUNCTION_ARGS)
 	SskRequireArgument(fcinfo, 0, "query", "ssk_gram_rows");
 	SskRequireArgument(fcinfo, 2, "kernel", "ssk_gram_rows");
 	SskBeginRows(fcinfo);
-	caller = MemoryContextSwitchTo(context);
+	caller = SskBeginCall();
 	kernel = SskKernelFromDatum(PG_GETARG_DATUM(2));
 	SskRequireBilinear(&kernel, "ssk_gram_rows");
 
@@ -271,7 +270,5 @@ ssk_gram_rows(PG_FUNCTION_ARGS)
 	else
 		ReturnRectangle(result, &kernel, PG_GETARG_DATUM(0), &columns.list);
 
-	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(context);
-	return (Datum) 0;
+	return SskEndCall(caller);
 }

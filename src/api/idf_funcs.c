@@ -3,8 +3,7 @@
 
 #include "utils/memutils.h"
 
-#include "features/idf.h"
-#include "kernel/kinds.h"
+#include "kernel/fit.h"
 
 typedef struct IdfState
 {
@@ -24,15 +23,9 @@ typedef struct Counter
 static SskKernel
 UnfittedKernel(FunctionCallInfo fcinfo)
 {
-	SskKernel kernel = SskAggregateKernel(fcinfo, 2, SSK_KIND_SPAN, "ssk_idf");
+	SskKernel kernel = SskAggregateKernel(fcinfo, 2, "ssk_idf");
 
-	if (!SskKindTakes(kernel.kind, SSK_OPTION_IDF))
-		SskError(SSK_BAD_PARAMETER, "Use span, ngram or word.",
-				 "kernel of ssk_idf cannot be %s, which takes no idf", SskKindName(kernel.kind));
-	kernel.idf = true;
-	kernel.weights = NULL;
-	SskKernelValidate(&kernel);
-	return kernel;
+	return SskKernelWithIdf(&kernel, "ssk_idf");
 }
 
 static IdfState *
@@ -89,7 +82,7 @@ ssk_idf_step(PG_FUNCTION_ARGS)
 		SskPrepared *prepared = PrepareRow(fcinfo, state);
 
 		SskStateEnter(state);
-		SskIdfCount(state->counts, prepared, 1);
+		SskIdfCount(state->counts, prepared);
 		SskStateLeave(state);
 	}
 	PG_RETURN_POINTER(state);

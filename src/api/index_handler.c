@@ -1,10 +1,9 @@
-/* What the access method tells PostgreSQL about itself: abilities, options and operators. */
+/* What the access method and ssk_similar tell PostgreSQL about themselves. */
 #include "index/index.h"
 
 #include "access/amvalidate.h"
 #include "access/genam.h"
 #include "access/htup_details.h"
-#include "access/reloptions.h"
 #include "catalog/pg_amop.h"
 #include "catalog/pg_opclass.h"
 #include "catalog/pg_type.h"
@@ -14,65 +13,7 @@
 #include "utils/rel.h"
 #include "utils/syscache.h"
 
-typedef struct Options
-{
-	int32 varlena_header;
-	int kernel; /* the offset of a string */
-} Options;
-
-static relopt_kind option_kind;
-
-static SskKernel
-ParseKernel(const char *source)
-{
-	char *weights = NULL;
-	SskKernel kernel = SskKernelParse(source, &weights);
-
-	if (kernel.kind != SSK_KIND_AUTO &&
-		(!SskKernelIsLinear(&kernel) || !kernel.normalized || kernel.idf))
-		ereport(
-			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("an ssk index cannot use kernel %s", SskKernelFormat(&kernel, NULL)),
-			errhint(
-				"Use auto, or a normalized span, ngram or word kernel without idf and with at most %d patterns a position.",
-				SSK_MAX_PATTERNS));
-	return kernel;
-}
-
-static void
-ValidateKernel(const char *source)
-{
-	if (source != NULL)
-		ParseKernel(source);
-}
-
-void
-SskDefineIndexOptions(void)
-{
-	option_kind = add_reloption_kind();
-	add_string_reloption(option_kind, "kernel", "The kernel whose searches the index serves", NULL,
-						 ValidateKernel, AccessExclusiveLock);
-}
-
-static bytea *
-ParseOptions(Datum options, bool validate)
-{
-	static const relopt_parse_elt table[] = {
-		{.optname = "kernel", .opttype = RELOPT_TYPE_STRING, .offset = offsetof(Options, kernel)}};
-
-	return build_reloptions(options, validate, option_kind, sizeof(Options), table,
-							lengthof(table));
-}
-
-SskKernel
-SskIndexKernelOption(Relation index)
-{
-	const Options *options = (const Options *) index->rd_options;
-
-	if (options == NULL || options->kernel == 0)
-		return SskKernelDefault(SSK_KIND_AUTO);
-	return ParseKernel((const char *) options + options->kernel);
-}
+#include "planner/planner.h"
 
 static bool
 IsValidMember(Form_pg_amop member)
@@ -170,7 +111,7 @@ ssk_index_handler(PG_FUNCTION_ARGS)
 	routine->ambulkdelete = SskIndexBulkDelete;
 	routine->amvacuumcleanup = SskIndexVacuumCleanup;
 	routine->amcostestimate = SskIndexCostEstimate;
-	routine->amoptions = ParseOptions;
+	routine->amoptions = SskIndexOptions;
 	routine->amproperty = GetProperty;
 	routine->amvalidate = ValidateOperatorClass;
 	routine->ambeginscan = SskIndexBeginScan;
@@ -179,4 +120,30 @@ ssk_index_handler(PG_FUNCTION_ARGS)
 	routine->amgetbitmap = SskIndexGetBitmap;
 	routine->amendscan = SskIndexEndScan;
 	PG_RETURN_POINTER(routine);
+}
+
+PG_FUNCTION_INFO_V1(ssk_similar_support);
+Datum
+ssk_similar_support(PG_FUNCTION_ARGS)
+{
+	Node *request = (Node *) PG_GETARG_POINTER(0);
+
+	if (IsA(request, SupportRequestIndexCondition))
+		PG_RETURN_POINTER(SskIndexCondition((SupportRequestIndexCondition *) request));
+	if (IsA(request, SupportRequestSelectivity))
+	{
+		SupportRequestSelectivity *estimate = (SupportRequestSelectivity *) request;
+
+		estimate->selectivity = SskSimilarSelectivity(estimate);
+		PG_RETURN_POINTER(estimate);
+	}
+	if (IsA(request, SupportRequestCost))
+	{
+		SupportRequestCost *cost = (SupportRequestCost *) request;
+
+		cost->startup = 0;
+		cost->per_tuple = SskComparisonCost(cost->root, cost->node);
+		PG_RETURN_POINTER(cost);
+	}
+	PG_RETURN_POINTER(NULL);
 }

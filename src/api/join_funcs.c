@@ -9,7 +9,6 @@
 #include "parser/parse_coerce.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
-#include "utils/memutils.h"
 #include "utils/typcache.h"
 
 #include "join/ids.h"
@@ -38,7 +37,6 @@ typedef struct Call
 	bool typed; /* the first argument gives the ids' type, and the others follow it */
 	Oid id_type;
 	MemoryContext caller;
-	MemoryContext context;
 	SskKernel kernel;
 	SskJoinSpec spec;
 	SskJoin *join; /* once the first query has shown its columns */
@@ -72,13 +70,11 @@ Begin(Call *call, FunctionCallInfo fcinfo, const char *function, bool typed, int
 	*call = (Call){.fcinfo = fcinfo,
 				   .typed = typed,
 				   .id_type = typed ? get_fn_expr_argtype(fcinfo->flinfo, 0) : INT8OID,
-				   .caller = CurrentMemoryContext,
-				   .context = SskCallContextCreate(CurrentMemoryContext),
+				   .caller = SskBeginCall(),
 				   .spec = {.function = function,
 							.kernel = &call->kernel,
 							.receive = ReturnMatches,
 							.argument = call}};
-	MemoryContextSwitchTo(call->context);
 	call->kernel = SskKernelFromDatum(PG_GETARG_DATUM(typed + kernel_argument));
 	call->ids = SskIdsCreate(call->id_type, (size_t) ((double) SskMaxMemory() * ID_SHARE));
 }
@@ -89,9 +85,7 @@ Finish(Call *call)
 	SskIdsFinish(call->ids);
 	SskJoinRun(call->join);
 	SskIdsClose(call->ids);
-	MemoryContextSwitchTo(call->caller);
-	MemoryContextDelete(call->context);
-	return (Datum) 0;
+	return SskEndCall(call->caller);
 }
 
 static void

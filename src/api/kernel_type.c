@@ -1,108 +1,9 @@
 /* The type ssk_kernel. */
 #include "pg/call.h"
 
-#include "access/detoast.h"
 #include "common/hashfn.h"
 #include "libpq/pqformat.h"
 #include "utils/builtins.h"
-#include "utils/memutils.h"
-
-#include "features/idf.h"
-
-#define TYPE_NAME "ssk_kernel"
-
-/* No kernel without weights is larger. Reading one is quicker than looking it up. */
-#define SMALL_KERNEL_BYTES 64
-
-void *
-SskKernelUnpack(SskReader *reader)
-{
-	SskKernel *kernel = SSK_NEW(SskKernel, 1);
-
-	*kernel = SskKernelRead(reader);
-	SskReaderClose(reader);
-	return kernel;
-}
-
-SskKernel
-SskKernelFromDatum(Datum value)
-{
-	SskReader reader;
-
-	if (toast_raw_datum_size(value) > SMALL_KERNEL_BYTES)
-		return *(const SskKernel *) SskStoredPin(value, TYPE_NAME, SskKernelUnpack);
-	reader = SskStoredReader(value, TYPE_NAME);
-	return SskKernelRead(&reader);
-}
-
-/* Input and output must work under any limit, or a dump could not be made or restored. */
-static MemoryContext
-BeginConversion(void)
-{
-	return MemoryContextSwitchTo(SskUnlimitedContextCreate(CurrentMemoryContext));
-}
-
-static void *
-EndConversion(MemoryContext caller, const void *result, size_t size)
-{
-	MemoryContext work = MemoryContextSwitchTo(caller);
-	void *copy = SskCopy(palloc(size), result, size);
-
-	MemoryContextDelete(work);
-	return copy;
-}
-
-static Datum
-EndInput(MemoryContext caller, const SskKernel *kernel)
-{
-	const void *value = DatumGetPointer(SskKernelToDatum(kernel));
-
-	return PointerGetDatum(EndConversion(caller, value, VARSIZE(value)));
-}
-
-Datum
-SskKernelToDatum(const SskKernel *kernel)
-{
-	SskWriter writer = {0};
-	Datum value;
-
-	SskKernelWrite(kernel, &writer);
-	value = SskStoredMake(writer.bytes, writer.size);
-	SskFree(writer.bytes);
-	return value;
-}
-
-Datum
-SskKernelFromString(const char *source)
-{
-	MemoryContext caller = BeginConversion();
-	char *encoded;
-	SskKernel kernel = SskKernelParse(source, &encoded);
-
-	if (encoded != NULL)
-	{
-		SskReader reader = SskBase64Decode(encoded, TYPE_NAME);
-
-		kernel.weights = SskKernelReadWeights(&reader);
-	}
-	return EndInput(caller, &kernel);
-}
-
-char *
-SskKernelToString(Datum value)
-{
-	MemoryContext caller = BeginConversion();
-	SskReader reader = SskStoredReader(value, TYPE_NAME);
-	SskKernel kernel = SskKernelRead(&reader);
-	SskWriter writer = {0};
-	char *form;
-
-	if (kernel.weights != NULL)
-		SskKernelWriteWeights(kernel.weights, &writer);
-	form = SskKernelFormat(&kernel,
-						   kernel.weights ? SskBase64Encode(writer.bytes, writer.size) : NULL);
-	return EndConversion(caller, form, strlen(form) + 1);
-}
 
 PG_FUNCTION_INFO_V1(ssk_kernel_in);
 Datum
@@ -125,15 +26,6 @@ ssk_kernel_out(PG_FUNCTION_ARGS)
 	PG_RETURN_CSTRING(SskKernelToString(PG_GETARG_DATUM(0)));
 }
 
-Datum
-SskKernelFromBytes(const char *bytes, int size)
-{
-	MemoryContext caller = BeginConversion();
-	SskReader reader = SskReaderOpen(bytes, size, TYPE_NAME);
-
-	return EndInput(caller, SskKernelUnpack(&reader));
-}
-
 PG_FUNCTION_INFO_V1(ssk_kernel_recv);
 Datum
 ssk_kernel_recv(PG_FUNCTION_ARGS)
@@ -148,7 +40,7 @@ PG_FUNCTION_INFO_V1(ssk_kernel_send);
 Datum
 ssk_kernel_send(PG_FUNCTION_ARGS)
 {
-	SskReader reader = SskStoredReader(PG_GETARG_DATUM(0), TYPE_NAME);
+	SskReader reader = SskStoredReader(PG_GETARG_DATUM(0), SSK_KERNEL_TYPE);
 
 	PG_RETURN_BYTEA_P(
 		cstring_to_text_with_len((const char *) reader.next, (int) (reader.end - reader.next)));
@@ -160,8 +52,8 @@ Compare(FunctionCallInfo fcinfo)
 {
 	struct varlena *a = PG_DETOAST_DATUM_PACKED(PG_GETARG_DATUM(0));
 	struct varlena *b = PG_DETOAST_DATUM_PACKED(PG_GETARG_DATUM(1));
-	SskReader x = SskStoredReader(PointerGetDatum(a), TYPE_NAME);
-	SskReader y = SskStoredReader(PointerGetDatum(b), TYPE_NAME);
+	SskReader x = SskStoredReader(PointerGetDatum(a), SSK_KERNEL_TYPE);
+	SskReader y = SskStoredReader(PointerGetDatum(b), SSK_KERNEL_TYPE);
 	int longer_by = (int) ((x.end - x.next) - (y.end - y.next));
 	int order = memcmp(x.next, y.next, longer_by > 0 ? y.end - y.next : x.end - x.next);
 

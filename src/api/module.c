@@ -1,4 +1,11 @@
-/* Loading the library, and its settings. */
+/*
+ * Loading the library, and its settings.
+ *
+ * The other files of this folder hold the functions that sql/install/ names.
+ * They check arguments, call the folders above, and turn results into values:
+ * ssk_similarity(s, t), say, is in similarity_funcs.c, which cleans the two
+ * texts with pg/text_datum.h and gives them to kernel/similarity.h.
+ */
 #include "pg/call.h"
 
 #include <limits.h>

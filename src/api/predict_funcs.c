@@ -13,6 +13,7 @@ typedef struct Output
 {
 	const SskModel *model;
 	ReturnSetInfo *result;
+	MemoryContext caller;
 	MemoryContext row_context;
 } Output;
 
@@ -43,25 +44,14 @@ ssk_score(PG_FUNCTION_ARGS)
 	PG_RETURN_FLOAT8(open->decisions[0]);
 }
 
-/* Makes a call context current, until OutputClose. */
+/* Makes a call context current, until SskEndCall. */
 static Output
 OutputOpen(FunctionCallInfo fcinfo, const SskModel *model)
 {
-	MemoryContext work = SskCallContextCreate(CurrentMemoryContext);
+	MemoryContext caller = SskBeginCall();
 
-	MemoryContextSwitchTo(work);
-	return (Output){model, (ReturnSetInfo *) fcinfo->resultinfo,
-					AllocSetContextCreate(work, "ssk row", ALLOCSET_SMALL_SIZES)};
-}
-
-static Datum
-OutputClose(Output *output)
-{
-	MemoryContext work = MemoryContextGetParent(output->row_context);
-
-	MemoryContextSwitchTo(MemoryContextGetParent(work));
-	MemoryContextDelete(work);
-	return (Datum) 0;
+	return (Output){model, (ReturnSetInfo *) fcinfo->resultinfo, caller,
+					AllocSetContextCreate(CurrentMemoryContext, "ssk row", ALLOCSET_SMALL_SIZES)};
 }
 
 static void
@@ -119,7 +109,7 @@ ssk_scores(PG_FUNCTION_ARGS)
 	SskModelScore(open, PG_GETARG_DATUM(1));
 	output = OutputOpen(fcinfo, open->model);
 	PutScores(&output, open);
-	return OutputClose(&output);
+	return SskEndCall(output.caller);
 }
 
 static void
@@ -160,7 +150,7 @@ ssk_explain_prediction(PG_FUNCTION_ARGS)
 	output = OutputOpen(fcinfo, open->model);
 	SskExplainOutcome(open->model, open->text, SskScorerOutcome(open->scorer), top, PutFinding,
 					  &output);
-	return OutputClose(&output);
+	return SskEndCall(output.caller);
 }
 
 PG_FUNCTION_INFO_V1(ssk_features);
@@ -175,5 +165,5 @@ ssk_features(PG_FUNCTION_ARGS)
 		return (Datum) 0;
 	output = OutputOpen(fcinfo, SskModelArgument(fcinfo)->model);
 	SskListFeatures(output.model, top, PutFinding, &output);
-	return OutputClose(&output);
+	return SskEndCall(output.caller);
 }

@@ -148,14 +148,13 @@ Datum
 ssk_roc(PG_FUNCTION_ARGS)
 {
 	const ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
-	MemoryContext context = SskCallContextCreate(CurrentMemoryContext);
 	MemoryContext caller;
 	SskCases cases;
 	SskRocPoint point;
 
 	SskRequireArgument(fcinfo, 0, "query", "ssk_roc");
 	SskBeginRows(fcinfo);
-	caller = MemoryContextSwitchTo(context);
+	caller = SskBeginCall();
 	cases = ReadCases(PG_GETARG_DATUM(0));
 	point = SskRocStart(&cases);
 	while (SskRocNext(&cases, &point))
@@ -170,7 +169,5 @@ ssk_roc(PG_FUNCTION_ARGS)
 
 		tuplestore_putvalues(result->setResult, result->setDesc, values, nulls);
 	}
-	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(context);
-	return (Datum) 0;
+	return SskEndCall(caller);
 }

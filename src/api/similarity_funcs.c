@@ -72,7 +72,7 @@ SiteFor(FunctionCallInfo fcinfo, const Datum *kernel, const char *function)
 	}
 	if (!site->ready)
 	{
-		SskKernel automatic = SskKernelDefault(SSK_KIND_AUTO);
+		SskKernel automatic = SskComparingKernel();
 		const SskKernel *chosen = kernel != NULL ? site->unpacked : &automatic;
 
 		SskRequireFitted(chosen, function);
@@ -106,29 +106,23 @@ Compare(Site *site, Datum s, Datum t)
 
 /* Arguments: s, t, n, lambda and, for lp, theta. */
 static Datum
-CompareByParameters(FunctionCallInfo fcinfo, SskKind kind, bool normalized)
+CompareByParameters(FunctionCallInfo fcinfo, bool pruned, bool normalized)
 {
 	Site *site = GetSite(fcinfo);
 	const SskKernel *current = site->ready ? &site->sides[0].prepared->kernel : NULL;
-	bool has_theta = kind == SSK_KIND_LP && !PG_ARGISNULL(4);
+	bool has_theta = pruned && !PG_ARGISNULL(4);
+	int32 theta = has_theta ? PG_GETARG_INT32(4) : 0;
 	int32 n;
 
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1) || PG_ARGISNULL(2) || PG_ARGISNULL(3))
 		PG_RETURN_NULL();
 	n = PG_GETARG_INT32(2);
 	if (current == NULL || n != current->n_min || PG_GETARG_FLOAT8(3) != current->lambda ||
-		(kind == SSK_KIND_LP && current->theta != (has_theta ? PG_GETARG_INT32(4) : 3 * n)))
+		(pruned && current->theta != (has_theta ? theta : 3 * n)))
 	{
-		SskKernel kernel = SskKernelDefault(kind);
+		SskKernel kernel =
+			SskPaperKernel(pruned, n, PG_GETARG_FLOAT8(3), has_theta ? &theta : NULL, normalized);
 
-		SskRequireLength(n);
-		kernel.n_min = kernel.n_max = n;
-		kernel.lambda = PG_GETARG_FLOAT8(3);
-		kernel.normalized = normalized;
-		kernel.clean = SSK_CLEAN_NONE;
-		if (has_theta)
-			SskKernelSetTheta(&kernel, PG_GETARG_INT32(4));
-		SskKernelValidate(&kernel);
 		SetKernel(site, &kernel);
 	}
 	PG_RETURN_FLOAT8(Compare(site, PG_GETARG_DATUM(0), PG_GETARG_DATUM(1)));
@@ -138,28 +132,28 @@ PG_FUNCTION_INFO_V1(ssk_raw);
 Datum
 ssk_raw(PG_FUNCTION_ARGS)
 {
-	return CompareByParameters(fcinfo, SSK_KIND_SSK, false);
+	return CompareByParameters(fcinfo, false, false);
 }
 
 PG_FUNCTION_INFO_V1(ssk_norm);
 Datum
 ssk_norm(PG_FUNCTION_ARGS)
 {
-	return CompareByParameters(fcinfo, SSK_KIND_SSK, true);
+	return CompareByParameters(fcinfo, false, true);
 }
 
 PG_FUNCTION_INFO_V1(ssk_lp);
 Datum
 ssk_lp(PG_FUNCTION_ARGS)
 {
-	return CompareByParameters(fcinfo, SSK_KIND_LP, false);
+	return CompareByParameters(fcinfo, true, false);
 }
 
 PG_FUNCTION_INFO_V1(ssk_lp_norm);
 Datum
 ssk_lp_norm(PG_FUNCTION_ARGS)
 {
-	return CompareByParameters(fcinfo, SSK_KIND_LP, true);
+	return CompareByParameters(fcinfo, true, true);
 }
 
 PG_FUNCTION_INFO_V1(ssk_similarity);
@@ -180,6 +174,24 @@ ssk_similar(PG_FUNCTION_ARGS)
 
 	SskRequireThreshold(site->unpacked, threshold, "ssk_similar");
 	PG_RETURN_BOOL(Compare(site, PG_GETARG_DATUM(0), PG_GETARG_DATUM(1)) >= threshold);
+}
+
+PG_FUNCTION_INFO_V1(ssk_within);
+Datum
+ssk_within(PG_FUNCTION_ARGS)
+{
+	LOCAL_FCINFO(call, 1 + SSK_FIELDS);
+	Datum fields[SSK_FIELDS];
+
+	if (!SskNeighborhoodOpen(PG_GETARG_DATUM(1), fields))
+		PG_RETURN_NULL();
+
+	/* ssk_similar keeps its cache in our fn_extra. */
+	InitFunctionCallInfoData(*call, fcinfo->flinfo, 1 + SSK_FIELDS, InvalidOid, NULL, NULL);
+	call->args[0] = fcinfo->args[0];
+	for (int field = 0; field < SSK_FIELDS; field++)
+		call->args[1 + field] = (NullableDatum){.value = fields[field]};
+	return ssk_similar(call);
 }
 
 PG_FUNCTION_INFO_V1(ssk_distance);

@@ -56,7 +56,7 @@ StateForRow(FunctionCallInfo fcinfo, SskLearningTask task, int kernel_argument)
 	{
 		state = SskStateCreate(fcinfo, sizeof(TrainState));
 		SskStateEnter(state);
-		state->kernel = SskAggregateKernel(fcinfo, kernel_argument, SSK_KIND_SPAN, function);
+		state->kernel = SskAggregateKernel(fcinfo, kernel_argument, function);
 		state->options = SskOptionsDefault(task);
 		if (json != NULL)
 		{

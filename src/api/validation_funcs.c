@@ -16,15 +16,14 @@
 #include "pg/query.h"
 #include "api/training_options.h"
 #include "pg/workers.h"
+#include "base/costs.h"
 #include "base/sort.h"
+#include "kernel/fit.h"
 #include "learn/footprint.h"
 #include "learn/metrics.h"
 #include "learn/validation.h"
 
 #define FUNCTION "ssk_cross_validate"
-
-/* Enough to tell a job that is worth a worker from one that is not. */
-#define SECONDS_PER_CHARACTER 2e-7
 
 /* Beyond its problem, a member needs room to make that, and for its copy of the rows. */
 #define PROBLEM_HEADROOM 1.5
@@ -73,7 +72,7 @@ PGDLLEXPORT void SskValidateKernels(SskTeam *team);
 static int32
 ItemsOf(const Search *search, int kernel)
 {
-	return SskKernelDependsOnFold(&search->kernels[kernel]) ? search->validation.fold_count : 1;
+	return SskKernelNeedsFitting(&search->kernels[kernel]) ? search->validation.fold_count : 1;
 }
 
 static void
@@ -305,7 +304,7 @@ RunTrials(Leader *leader, double characters, double problem_bytes)
 	for (int i = 0; i < search->kernel_count; i++)
 		task.items += ItemsOf(search, i);
 	task.workers =
-		SskPlanWorkers(SECONDS_PER_CHARACTER * characters * task.progress_total, task.items,
+		SskPlanWorkers(SSK_COST_TRAINING_CHAR / 1e9 * characters * task.progress_total, task.items,
 					   PROBLEM_HEADROOM * problem_bytes + BYTES_PER_CHARACTER * characters);
 	if (task.workers > 0)
 		WriteSearch(search, &input);
@@ -385,13 +384,10 @@ PG_FUNCTION_INFO_V1(ssk_cross_validate);
 Datum
 ssk_cross_validate(PG_FUNCTION_ARGS)
 {
-	MemoryContext caller = CurrentMemoryContext;
-	MemoryContext context = SskCallContextCreate(caller);
+	MemoryContext caller;
 
 	SskBeginRows(fcinfo);
-	MemoryContextSwitchTo(context);
+	caller = SskBeginCall();
 	CrossValidate(fcinfo);
-	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(context);
-	return (Datum) 0;
+	return SskEndCall(caller);
 }

@@ -7,7 +7,7 @@
 
 #include "join/join.h"
 #include "base/sort.h"
-#include "features/idf.h"
+#include "kernel/fit.h"
 #include "match/union_find.h"
 
 #define BODY_ARGUMENT 0
@@ -124,22 +124,17 @@ ReadSettings(Partition *partition, FmgrInfo *function)
 static void
 FitKernel(Partition *partition)
 {
-	SskIdf *idf = SSK_NEW_ZERO(SskIdf, 1);
-	SskPrepared *prepared = SskPreparedCreate(&partition->kernel);
+	SskFitter fitter = SskFitBegin(&partition->kernel);
 	SskTextBuffer buffer = {0};
 
 	for (int32 row = 0; row < partition->rows; row++)
 	{
 		NullableDatum body = ReadArgument(partition, BODY_ARGUMENT, row);
 
-		if (body.isnull)
-			continue;
-		SskPrepare(prepared, SskTextFromDatum(body.value, partition->kernel.clean, &buffer));
-		SskIdfCount(idf, prepared, 1);
+		if (!body.isnull)
+			SskFitAdd(fitter, SskTextFromDatum(body.value, partition->kernel.clean, &buffer));
 	}
-	SskIdfFinish(idf);
-	SskPreparedFree(prepared);
-	partition->kernel.weights = idf;
+	SskFitEnd(fitter, &partition->kernel);
 }
 
 /* Returns the partition's answers, working them out if this is its first row. */
@@ -165,7 +160,7 @@ Answers(FunctionCallInfo fcinfo, const char *function, size_t answer_size, Solve
 	MemoryContextSwitchTo(work);
 
 	ReadSettings(&partition, fcinfo->flinfo);
-	if (partition.kernel.idf && partition.kernel.weights == NULL)
+	if (SskKernelNeedsFitting(&partition.kernel))
 		FitKernel(&partition);
 	solve(&partition, *answers);
 	MemoryContextSwitchTo(caller);

@@ -1,6 +1,10 @@
 /*
- * All that the algorithms know of the program around them. The server's side
- * is pg/report.c; the C tests bring their own.
+ * All that the algorithms know of the program around them: errors, interrupts
+ * and memory. The server's side is pg/report.c and pg/memory.c; the C tests
+ * bring their own. So this compiles alike with and without a server:
+ *
+ *		int32_t *ids = SSK_NEW(int32_t, count);		counts against ssk.max_memory
+ *		SskCheckInterrupts();						raises an error after a cancel
  *
  * Any of these functions may raise an error and not return. Memory then goes
  * with the call that was running, so no code needs to clean up after one.
@@ -17,6 +21,14 @@
 #define SSK_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define SSK_LENGTH_OF(array) ((int) (sizeof(array) / sizeof((array)[0])))
 #define SSK_INLINE static inline __attribute__((always_inline))
+
+/* The tests build with SSK_ASSERTIONS. Otherwise the condition is compiled, but not run. */
+#ifdef SSK_ASSERTIONS
+#include <assert.h>
+#define SSK_ASSERT(condition) assert(condition)
+#else
+#define SSK_ASSERT(condition) ((void) (false && (condition)))
+#endif
 
 typedef enum SskErrorCode
 {

@@ -42,7 +42,7 @@ SskBucketSampleAdd(SskBucketSample *sample, const SskFeatures *features, double 
 	}
 	for (int32_t id = 0; id < count; id++)
 	{
-		double weight = factor * SskBoundingWeight(features, id);
+		double weight = factor * SskFeatureWeight(features, id);
 
 		sample->entries[sample->count] = (SskBucketEntry){
 			(int32_t) SskHashOf(features->vocabulary.keys[id]), (float) (weight * weight)};

@@ -17,7 +17,6 @@
 
 /* What learning takes for each entry of a sample. */
 #define SSK_BUCKET_MAP_BYTES_PER_ENTRY 28
-#define SSK_BUCKET_MAP_SECONDS_PER_ENTRY 6e-8
 
 /* A row of the sample, or a hash, with the mass that the other has in it. */
 typedef struct SskBucketEntry

@@ -17,16 +17,15 @@
  */
 #define WINDOW 4
 #define UNIT 256
-static const uint8 first_weights[WINDOW] = {128, 64, 32, 32};
-static const uint8 last_weights[WINDOW] = {8, 4, 2, 1};
+static const uint8_t first_weights[WINDOW] = {128, 64, 32, 32};
+static const uint8_t last_weights[WINDOW] = {8, 4, 2, 1};
 
 static void
-MakeSignatures(SskSearch *search, SskSummary *summary)
+MakeSignatures(SskSearch *search, SskSummary *summary, const uint16_t *bucket_map)
 {
-	double *masses = summary->masses;
+	double *masses = SskSignerStoredMasses(summary->signer, bucket_map, SSK_MOST_INDEX_WIDTH);
 
 	search->levels = SskAlignUp(SskAlloc(2 * SSK_MOST_INDEX_WIDTH + SSK_CACHE_LINE));
-	SskSummaryWeigh(summary, SSK_MOST_INDEX_WIDTH);
 	for (int width = SSK_MOST_INDEX_WIDTH; width >= SSK_LEAST_INDEX_WIDTH; width /= 2)
 	{
 		search->steps[width / SSK_LEAST_INDEX_WIDTH] =
@@ -41,14 +40,14 @@ MakeSignatures(SskSearch *search, SskSummary *summary)
  * positions join an earlier one that has the same character there and before.
  */
 static int
-AssignLanes(const uint8 *byte_text, int length, int shares, int16 *lanes)
+AssignLanes(const uint8_t *byte_text, int length, int shares, int16_t *lanes)
 {
-	int16 unshared[PAIR_SLOTS] = {0};
+	int16_t unshared[PAIR_SLOTS] = {0};
 	int count = 0;
 
 	for (int j = 1; j < length - 1; j++)
 	{
-		int16 *twin = &unshared[(byte_text[j - 1] * 37 + byte_text[j]) % PAIR_SLOTS];
+		int16_t *twin = &unshared[(byte_text[j - 1] * 37 + byte_text[j]) % PAIR_SLOTS];
 
 		if (shares > 0 && *twin > 0 && memcmp(byte_text + *twin - 1, byte_text + j - 1, 2) == 0)
 		{
@@ -67,20 +66,20 @@ AssignLanes(const uint8 *byte_text, int length, int shares, int16 *lanes)
 
 /* A lane of two positions has the larger of their first weights and the sum of their last. */
 static void
-FillLane(SskStripeRow *rows, int lane, const uint8 *byte_text, int length, int j)
+FillLane(SskStripeRow *rows, int lane, const uint8_t *byte_text, int length, int j)
 {
-	int width = Min(WINDOW, j);
+	int width = SSK_MIN(WINDOW, j);
 
 	for (int gap = 0; gap < width; gap++)
 	{
-		uint8 c = byte_text[j - gap - 1];
+		uint8_t c = byte_text[j - gap - 1];
 		int weight = 0;
 
 		for (int other = 0; other < width; other++)
 			weight += byte_text[j - other - 1] == c ? first_weights[other] : 0;
 
 		/* Four equal characters make 256. The step rounds up, which restores the last 1. */
-		rows[c].first[lane] = Max(rows[c].first[lane], Min(weight, 255));
+		rows[c].first[lane] = SSK_MAX(rows[c].first[lane], SSK_MIN(weight, 255));
 	}
 	rows[byte_text[j]].first[lane] |= 1;
 	for (int gap = 0; gap < WINDOW && j + gap < length - 1; gap++)
@@ -88,9 +87,9 @@ FillLane(SskStripeRow *rows, int lane, const uint8 *byte_text, int length, int j
 }
 
 static void
-MakeStripes(SskSearch *search, const uint8 *byte_text, int length)
+MakeStripes(SskSearch *search, const uint8_t *byte_text, int length)
 {
-	int16 lanes[SSK_LONGEST_BYTE_TEXT];
+	int16_t lanes[SSK_LONGEST_BYTE_TEXT];
 	int positions = length - 2;
 	int excess = positions % SSK_STRIPE_LANES;
 	int stripes;
@@ -110,17 +109,17 @@ MakeStripes(SskSearch *search, const uint8 *byte_text, int length)
 static void
 MakeBloomFilter(SskBloomFilter *filter, SskSummary *summary)
 {
-	int32 ngrams = summary->prepared->text.length - SSK_LONG_N + 1;
+	int32_t ngrams = summary->text.length - SSK_LONG_N + 1;
 	int bits = LEAST_FILTER_BITS;
 
-	filter->count = (float) SskPreparedSelf(summary->prepared, SSK_AUTO_NGRAM).fraction;
+	filter->count = (float) SskPreparedSelf(summary->long_view, 0).fraction;
 	while (bits < MOST_FILTER_BITS && (1 << bits) < 4 * filter->count)
 		bits++;
 	filter->shift = 64 - bits;
-	filter->words = SSK_NEW_ZERO(uint64, 1 << bits);
-	for (int32 i = 0; i < ngrams; i++)
+	filter->words = SSK_NEW_ZERO(uint64_t, 1 << bits);
+	for (int32_t i = 0; i < ngrams; i++)
 	{
-		uint64 hash = SskNgramHash(summary->byte_text + i);
+		uint64_t hash = SskNgramHash(summary->byte_text + i);
 
 		filter->words[hash >> filter->shift] |= SskNgramBits(hash);
 		if ((i & 0xFFFF) == 0xFFFF)
@@ -129,24 +128,24 @@ MakeBloomFilter(SskBloomFilter *filter, SskSummary *summary)
 }
 
 SskSearch *
-SskSearchCreate(SskSummary *summary, Datum value)
+SskSearchCreate(SskSummary *summary, const uint16_t *bucket_map)
 {
-	SskSearch *search = SSK_NEW_ZERO(SskSearch, 1);
-	int32 length;
+	int32_t length = summary->text.length;
+	SskSearch *search;
 
-	SskSummaryLoad(summary, value);
-	length = summary->prepared->text.length;
-	search->kind = summary->kind;
-	if (search->kind == SSK_ENTRY_BARE)
-		search->hash = SskSummaryHash(summary);
+	if (summary->kind == SSK_ENTRY_OPAQUE)
+		return NULL;
+	search = SSK_NEW(SskSearch, 1);
+	*search = (SskSearch){.kind = summary->kind, .hash = summary->hash};
 	if (search->kind == SSK_ENTRY_TEXT)
-		MakeSignatures(search, summary);
-	if (search->kind == SSK_ENTRY_TEXT && summary->byte_texts && length <= SSK_LONGEST_BYTE_TEXT)
+		MakeSignatures(search, summary, bucket_map);
+	if (search->kind == SSK_ENTRY_TEXT && summary->has_byte_texts &&
+		length <= SSK_LONGEST_BYTE_TEXT)
 	{
-		search->scale = SskSummaryScale(summary) / UNIT;
+		search->scale = summary->scale / UNIT;
 		MakeStripes(search, summary->byte_text, length);
 	}
-	if (summary->prepared->kernel.kind == SSK_KIND_AUTO && length >= SSK_LONG_N)
+	if (summary->long_view != NULL && length >= SSK_LONG_N)
 		MakeBloomFilter(&search->ngrams, summary);
 	return search;
 }

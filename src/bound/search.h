@@ -29,8 +29,8 @@
 
 typedef struct SskStripeRow
 {
-	uint8 first[SSK_STRIPE_LANES];
-	uint8 last[SSK_STRIPE_LANES];
+	uint8_t first[SSK_STRIPE_LANES];
+	uint8_t last[SSK_STRIPE_LANES];
 } SskStripeRow;
 
 typedef struct SskStripe
@@ -41,35 +41,35 @@ typedef struct SskStripe
 /* A Bloom filter of the query's n-grams, each of which sets two bits of one word. */
 typedef struct SskBloomFilter
 {
-	uint64 *words;
+	uint64_t *words;
 	int shift;
 	float count; /* of distinct n-grams, at least */
 } SskBloomFilter;
 
-SSK_INLINE uint64
-SskNgramHash(const uint8 *ngram)
+SSK_INLINE uint64_t
+SskNgramHash(const uint8_t *ngram)
 {
-	uint64 head;
-	uint64 tail;
+	uint64_t head;
+	uint64_t tail;
 
 	memcpy(&head, ngram, sizeof(head));
 	memcpy(&tail, ngram + SSK_LONG_N - sizeof(tail), sizeof(tail));
-	return head * UINT64CONST(0x9E3779B97F4A7C15) + tail * UINT64CONST(0xD6E8FEB86659FD93);
+	return head * UINT64_C(0x9E3779B97F4A7C15) + tail * UINT64_C(0xD6E8FEB86659FD93);
 }
 
-SSK_INLINE uint64
-SskNgramBits(uint64 hash)
+SSK_INLINE uint64_t
+SskNgramBits(uint64_t hash)
 {
-	return UINT64CONST(1) << (hash >> 30 & 63) | UINT64CONST(1) << (hash >> 36 & 63);
+	return UINT64_C(1) << (hash >> 30 & 63) | UINT64_C(1) << (hash >> 36 & 63);
 }
 
 typedef struct SskSearch
 {
 	SskEntryKind kind; /* text, long or bare */
-	uint32 hash;	   /* if bare */
+	uint32_t hash;	   /* if bare */
 
 	/* If text: a signature of each width w, with its levels from levels[w] on. */
-	uint8 *levels;
+	uint8_t *levels;
 	float steps[SSK_MOST_INDEX_WIDTH / SSK_LEAST_INDEX_WIDTH + 1]; /* by signature_units */
 
 	/* If text, unless byte texts cannot be used. */
@@ -77,11 +77,11 @@ typedef struct SskSearch
 	int lanes;
 	float scale;
 
-	SskBloomFilter ngrams; /* under auto */
+	SskBloomFilter ngrams; /* if the kernel has a long view */
 } SskSearch;
 
-/* Allocates in the current memory context. */
-extern SskSearch *SskSearchCreate(SskSummary *summary, Datum value);
+/* For the summary's loaded text; NULL if that is opaque. The bucket map is the entries'. */
+extern SskSearch *SskSearchCreate(SskSummary *summary, const uint16_t *bucket_map);
 
 /*
  * Drops the items whose similarity is provably below `least`, sets the others'

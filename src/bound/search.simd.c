@@ -25,8 +25,8 @@ Average(SskUint8s a, SskUint8s b)
 #endif
 }
 
-SSK_INLINE int32
-Product(const SskUint8s *stored, const uint8 *levels, int size)
+SSK_INLINE int32_t
+Product(const SskUint8s *stored, const uint8_t *levels, int size)
 {
 	const SskUint8s *low = (const SskUint8s *) (levels + 2 * size);
 	const SskUint8s *high = (const SskUint8s *) (levels + 3 * size);
@@ -47,8 +47,8 @@ SignatureBound(const SskSearch *search, const SskEntry *entry)
 	int blocks = entry->signature_units;
 
 	/* The usual width gets a copy without a loop. */
-	int32 product = blocks == 1 ? Product(stored, search->levels, SSK_SIGNATURE_UNIT)
-								: Product(stored, search->levels, blocks * SSK_SIGNATURE_UNIT);
+	int32_t product = blocks == 1 ? Product(stored, search->levels, SSK_SIGNATURE_UNIT)
+								  : Product(stored, search->levels, blocks * SSK_SIGNATURE_UNIT);
 
 	return (float) product * (entry->step * search->steps[blocks]);
 }
@@ -89,9 +89,9 @@ Step(Lanes *lanes, const SskStripeRow *row)
 SSK_INLINE void
 BoundByteTexts(const SskSearch *search, SskItem *const *items, int count)
 {
-	const uint8 *byte_texts[SIDE_BY_SIDE];
+	const uint8_t *byte_texts[SIDE_BY_SIDE];
 	float sums[SIDE_BY_SIDE] = {0};
-	int shortest = BLCKSZ;
+	int shortest = SSK_PAGE_BYTES;
 
 	for (int k = 0; k < count; k++)
 	{
@@ -123,7 +123,7 @@ BoundByteTexts(const SskSearch *search, SskItem *const *items, int count)
 }
 
 /* Inlined, it would run out of registers. */
-static pg_noinline void
+static __attribute__((noinline)) void
 BoundSeveral(const SskSearch *search, SskItem *const *items)
 {
 	BoundByteTexts(search, items, SIDE_BY_SIDE);
@@ -153,7 +153,7 @@ NgramBound(const SskSearch *search, SskItem item, float least)
 	{
 		for (int i = 0; i < ngrams; i++)
 		{
-			uint64 hash = SskNgramHash(item.byte_text + i);
+			uint64_t hash = SskNgramHash(item.byte_text + i);
 
 			hits += (SskNgramBits(hash) & ~filter->words[hash >> filter->shift]) == 0;
 		}

@@ -6,8 +6,8 @@
 #ifndef SSK_SHORT_TEXT_H
 #define SSK_SHORT_TEXT_H
 
-#include "kernel/pair/algorithms.h"
 #include "bound/signature.h"
+#include "kernel/pair/algorithms.h"
 
 #define SSK_MAX_OCCURRENCES 4096
 
@@ -22,9 +22,7 @@ typedef struct SskOccurrences
 SSK_INLINE bool
 SskFewOccurrences(const SskPart *part, int32_t length)
 {
-	return part->form == SSK_FORM_GAPPED && part->n <= SSK_POPCOUNT_MAX_N &&
-		   part->gap <= SSK_POPCOUNT_MAX_GAP && !part->binary && part->idf == NULL &&
-		   length * part->patterns <= SSK_MAX_OCCURRENCES;
+	return SskCanPopcount(part) && length * part->patterns <= SSK_MAX_OCCURRENCES;
 }
 
 /* Adds no less to any bucket than SskSignatureAdd would. Returns the mass added. */

@@ -2,31 +2,24 @@
 
 #include "base/simd.h"
 #include "features/keys.h"
+#include "features/occurrences.h"
 
 /* Covers the rounding of SSK_MAX_OCCURRENCES additions of floats. */
 #define SUM_MARGIN 1.0005
 
-/* The hashes of the occurrences that skip exactly `gap` characters. Returns how many. */
-SSK_INLINE int32_t
-ListHashes(uint32_t *restrict hashes, SskText text, int n, int gap)
+SSK_INLINE void
+ListHashes(uint32_t *restrict hashes, SskText text, const SskPattern *pattern, int n)
 {
-	int bits = SskKeyCharBits(n);
-	int32_t starts = text.length - (n - 1) - gap;
-	int32_t count = 0;
+	const int bits = SskKeyCharBits(n);
+	const int32_t starts = pattern->starts;
+	const SskChar *second = text.chars + pattern->offsets[n > 1];
+	const SskChar *last = text.chars + pattern->offsets[n - 1];
+	SskKey second_mask = n > 1 ? ~UINT64_C(0) : 0;
+	SskKey last_mask = n > 2 ? ~UINT64_C(0) : 0;
 
-	for (int second = n == 3 ? 1 : gap + 1; second <= gap + 1 && starts > 0; second++)
-	{
-		const SskChar *middle = text.chars + (n > 1 ? second : 0);
-		const SskChar *last = text.chars + n - 1 + gap;
-		SskKey middle_mask = n > 1 ? ~UINT64_C(0) : 0;
-		SskKey last_mask = n > 2 ? ~UINT64_C(0) : 0;
-
-		for (int32_t i = 0; i < starts; i++)
-			hashes[count + i] = SskHashOf(text.chars[i] | (middle[i] & middle_mask) << bits |
-										  (last[i] & last_mask) << (2 * bits));
-		count += starts;
-	}
-	return count;
+	for (int32_t i = 0; i < starts; i++)
+		hashes[i] = SskHashOf(text.chars[i] | (second[i] & second_mask) << bits |
+							  (last[i] & last_mask) << (2 * bits));
 }
 
 double
@@ -35,14 +28,17 @@ SSK_VARIANT(SskSignatureAddOccurrences)(double *masses, int width, const SskPart
 										SskOccurrences *scratch)
 {
 	int32_t count = 0;
-	double weight = factor;
 	double total = 0;
+	SskPattern pattern;
 
-	for (int gap = 0; gap <= (part->n > 1 ? part->gap : 0); gap++)
+	SSK_FOR_EACH_PATTERN (pattern, part, text.length)
 	{
-		int32_t end = count + ListHashes(scratch->hashes + count, text, part->n, gap);
+		int32_t end = count + pattern.starts;
+		double weight = factor * pattern.weight;
 		double alone = SUM_MARGIN * weight * weight + SSK_LEAST_MASS;
 		double together = SUM_MARGIN * 2 * weight;
+
+		ListHashes(scratch->hashes + count, text, &pattern, part->n);
 
 		/* What (earlier + weight)^2 has more than earlier^2. */
 		for (; count < end; count++)
@@ -55,7 +51,6 @@ SSK_VARIANT(SskSignatureAddOccurrences)(double *masses, int width, const SskPart
 			masses[(bucket_map ? bucket_map[hash] : hash) & (width - 1)] += mass;
 			total += mass;
 		}
-		weight *= part->lambda;
 	}
 	for (int32_t i = 0; i < count; i++)
 		scratch->weights[scratch->hashes[i]] = 0;

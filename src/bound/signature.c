@@ -10,13 +10,29 @@ SskSignatureAdd(double *masses, int width, const SskFeatures *features, double f
 	for (int32_t id = 0; id < features->vocabulary.count; id++)
 	{
 		uint32_t hash = SskHashOf(keys[id]);
-		double weight = factor * SskBoundingWeight(features, id);
+		double weight = factor * SskFeatureWeight(features, id);
 		double mass = weight * weight + SSK_LEAST_MASS;
 
 		masses[(bucket_map ? bucket_map[hash] : hash) & (width - 1)] += mass;
 		total += mass;
 	}
 	return total;
+}
+
+void
+SskSignatureAddByStem(double *masses, int width, const SskFeatures *features, double factor)
+{
+	for (int32_t id = 0; id < features->vocabulary.count; id++)
+	{
+		SskChar room[SSK_MAX_PACKED_LENGTH];
+		SskText stem = SskVocabularySpell(&features->vocabulary, id, room);
+		double weight = features->weights[id] * factor;
+
+		stem.length--;
+		masses[SskHashOf(SskKeyOf(stem)) & (width - 1)] += weight * weight + SSK_LEAST_MASS;
+		if ((id & 0xFFFF) == 0xFFFF)
+			SskCheckInterrupts();
+	}
 }
 
 void

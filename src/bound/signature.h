@@ -1,10 +1,20 @@
 /*
- * Signatures: short vectors whose product is never below that of the feature
- * vectors they stand for.
+ * Upper bounds on a similarity, which let joins and the index skip most pairs.
+ * The first is a signature: a short vector that stands for a text's features,
+ * such that the product of two is never below that of their features.
  *
  * Put the features into buckets and keep each bucket's Euclidean norm. Within
  * one bucket, Cauchy-Schwarz gives <a, b> <= |a| |b|; the sum over the buckets
- * is the product of the two signatures. A norm is kept as a level from 0 to
+ * is the product of the two signatures. With four features in two buckets:
+ *
+ *		a = (.6, 0 | .8, 0)		signature (.6, .8)
+ *		b = (0, 1 | 0, 0)		signature (1, 0)
+ *
+ * the product is 0 and the bound .6, which rules the pair out at any higher
+ * threshold. signer.h signs texts, and bucket_map.h learns which features should
+ * share a bucket. The other bounds are in matrix.h and, for stored rows, search.h.
+ *
+ * A norm is kept as a level from 0 to
  * 127, rounded up, times one step for the whole signature. So
  *
  *		similarity <= product of the levels * one step * the other step
@@ -40,18 +50,6 @@ SskHashOf(SskKey key)
 	return (uint32_t) (SskKeyMix(key) >> 48);
 }
 
-/* lp is never above span with the same gap, whose weight is the sum of the slots. */
-SSK_INLINE double
-SskBoundingWeight(const SskFeatures *features, int32_t id)
-{
-	const double *weights = features->weights + (size_t) id * features->slots;
-	double weight = weights[0];
-
-	for (int slot = 1; slot < features->slots; slot++)
-		weight += weights[slot];
-	return weight;
-}
-
 /*
  * Adds the squares of factor times the features' weights to their buckets'
  * masses, which start at zero. The width is a power of two. The bucket map has
@@ -59,6 +57,14 @@ SskBoundingWeight(const SskFeatures *features, int32_t id)
  */
 extern double SskSignatureAdd(double *masses, int width, const SskFeatures *features, double factor,
 							  const uint16_t *bucket_map);
+
+/*
+ * Gapped features come in families that differ in the last character. With each
+ * family in one bucket, a signature is sparser and bounds as well as one that is
+ * half as wide again. A bucket map does better still.
+ */
+extern void SskSignatureAddByStem(double *masses, int width, const SskFeatures *features,
+								  double factor);
 
 /* The same for the single feature of a text too short for any other. */
 extern void SskSignatureAddWhole(double *masses, int width, SskText text);
@@ -77,10 +83,5 @@ SSK_DECLARE_VARIANTS(float, SskSignatureNarrow,
 
 /* The product of two signatures' levels. */
 SSK_DECLARE_VARIANTS(int32_t, SskSignatureProduct, (const uint8_t *a, const uint8_t *b, int width));
-
-/* The products of one signature with `count` others that lie `stride` bytes apart. */
-SSK_DECLARE_VARIANTS(void, SskSignatureProducts,
-					 (const uint8_t *one, const uint8_t *others, size_t stride, int count,
-					  int width, int32_t *products));
 
 #endif

@@ -87,8 +87,8 @@ SSK_VARIANT(SskSignatureNarrow)(const uint8_t *levels, float step, int width,
 	return step * STEP_MARGIN / gain;
 }
 
-SSK_INLINE int32_t
-Product(const uint8_t *a, const uint8_t *b, int width)
+int32_t
+SSK_VARIANT(SskSignatureProduct)(const uint8_t *a, const uint8_t *b, int width)
 {
 	SskSums even = {0};
 	SskSums odd = {0};
@@ -105,18 +105,4 @@ Product(const uint8_t *a, const uint8_t *b, int width)
 	if (i < width)
 		even = SskAddProducts(even, *(const SskUint8s *) (a + i), *(const SskUint8s *) (b + i));
 	return SskSumLanes(even + odd);
-}
-
-int32_t
-SSK_VARIANT(SskSignatureProduct)(const uint8_t *a, const uint8_t *b, int width)
-{
-	return Product(a, b, width);
-}
-
-void
-SSK_VARIANT(SskSignatureProducts)(const uint8_t *one, const uint8_t *others, size_t stride,
-								  int count, int width, int32_t *products)
-{
-	for (int i = 0; i < count; i++)
-		products[i] = Product(one, others + i * stride, width);
 }

@@ -1,9 +1,9 @@
 #include "bound/signer.h"
 
-#include <string.h>
-
-#include "kernel/similarity.h"
 #include "bound/short_text.h"
+#include "features/occurrences.h"
+#include "kernel/normalize.h"
+#include "kernel/similarity.h"
 
 /* The features that stand in for all have at most this many patterns, none lighter than this. */
 #define HEAD_PATTERNS 256
@@ -21,7 +21,6 @@
 
 typedef struct SignerPart
 {
-	int index; /* in the kernel */
 	SskPart part;
 	SskPart head;		 /* span with a short gap: never above the part's vector */
 	SskPrepared *vector; /* for lp without features: span with the same gap */
@@ -38,7 +37,6 @@ typedef struct SignerPart
 struct SskSigner
 {
 	SskPrepared *prepared;
-	bool decays; /* lambda^n is factored out */
 	double *masses;
 	int mass_capacity;
 	SskOccurrences *occurrences; /* or NULL */
@@ -54,63 +52,46 @@ struct SskSigner
 bool
 SskKernelHasSignatures(const SskKernel *kernel)
 {
-	SskPart longest = SskKernelPart(kernel, SskKernelPartCount(kernel) - 1);
+	SskPart longest = SskKernelLongestPart(kernel);
 
-	return longest.form != SSK_FORM_DISTINCT || SskPartHasFeatures(&longest);
-}
-
-static SskKernel
-SpanLike(const SskPart *part, int32_t gap)
-{
-	SskKernel span = SskKernelDefault(SSK_KIND_SPAN);
-
-	span.n_min = span.n_max = part->n;
-	span.lambda = part->lambda;
-	span.gap = gap;
-	return span;
+	/* Features of equal weight have no head. */
+	return !longest.binary || SskPartHasFeatures(&longest);
 }
 
 static SskPart
 HeadOf(const SskPart *part)
 {
-	int32_t widest = part->form == SSK_FORM_GAPPED ? part->gap : HEAD_PATTERNS;
-	SskKernel span = SpanLike(part, 0);
+	int32_t widest = part->any_gap ? HEAD_PATTERNS : SSK_MIN(part->gap, HEAD_PATTERNS);
+	int32_t gap = 0;
+	SskKernel span;
 
-	while (span.gap < SSK_MIN(widest, HEAD_PATTERNS) &&
-		   pow(part->lambda, span.gap + 1) >= HEAD_WEIGHT)
-	{
-		SskKernel wider = SpanLike(part, span.gap + 1);
-
-		if (SskKernelPart(&wider, 0).patterns > HEAD_PATTERNS)
-			break;
-		span = wider;
-	}
+	while (gap < widest && pow(part->lambda, gap + 1) >= HEAD_WEIGHT &&
+		   SskPatternCount(part->n, gap + 1) <= HEAD_PATTERNS)
+		gap++;
+	span = SskSpanKernel(part->n, part->lambda, gap);
 	return SskKernelPart(&span, 0);
 }
 
 SskSigner *
-SskSignerCreate(const SskKernel *kernel, SskView view)
+SskSignerCreate(const SskKernel *kernel, SskView which)
 {
-	int count = kernel->kind == SSK_KIND_AUTO ? 1 : SskKernelPartCount(kernel);
+	SskKernel view = SskKernelView(kernel, which);
+	int count = SskKernelPartCount(&view);
 	SskSigner *signer = SskAllocZero(sizeof(SskSigner) + sizeof(SignerPart) * count);
 
-	signer->prepared = SskPreparedCreate(kernel);
-	signer->decays = kernel->kind == SSK_KIND_SSK || kernel->kind == SSK_KIND_LP ||
-					 kernel->kind == SSK_KIND_SPAN;
+	signer->prepared = SskPreparedCreate(&view);
 	signer->part_count = count;
 	for (int i = 0; i < count; i++)
 	{
 		SignerPart *own = &signer->parts[i];
 
-		own->index = view == SSK_VIEW_LONG ? SSK_AUTO_NGRAM : i;
-		own->part = SskKernelPart(kernel, own->index);
-		own->has_head = own->part.form == SSK_FORM_FULL ||
-						(own->part.form == SSK_FORM_GAPPED && !SskPartHasFeatures(&own->part));
+		own->part = SskKernelPart(&view, i);
+		own->has_head = SskPartHasLongTail(&own->part) || !SskPartHasFeatures(&own->part);
 		if (own->has_head)
 			own->head = HeadOf(&own->part);
 		if (own->has_head && own->part.shared_gap)
 		{
-			SskKernel span = SpanLike(&own->part, own->part.gap);
+			SskKernel span = SskSpanKernel(own->part.n, own->part.lambda, own->part.gap);
 
 			own->vector = SskPreparedCreate(&span);
 		}
@@ -140,21 +121,23 @@ CanList(const SskSigner *signer, const SskPart *part, SskText text)
 
 	if (!SskPartHasFeatures(part))
 		return false;
-	if (part->form == SSK_FORM_GAPPED && text.length * part->patterns <= SSK_MAX_PATTERNS)
+	if (SskPartHasPatterns(part) && text.length * part->patterns <= SSK_MAX_PATTERNS)
 		return true;
 	features = SskFeatureBound(part, text);
-	if (part->form == SSK_FORM_FULL && features > (double) FEATURES_PER_CHARACTER * text.length)
+	if (SskPartHasLongTail(part) && features > (double) FEATURES_PER_CHARACTER * text.length)
 		return false;
 	return features * BYTES_PER_FEATURE * signer->part_count <= (double) SskMemoryAvailable();
 }
 
 static void
-ReadPart(SskSigner *signer, SignerPart *own, SskText text, bool must_list)
+ReadPart(SskSigner *signer, int index, SskText text, bool must_list)
 {
+	SignerPart *own = &signer->parts[index];
+
 	own->square = 0;
 	own->listed = must_list || !SskFewOccurrences(&own->part, text.length);
 	if (!own->listed)
-		own->self = SskPreparedSelf(signer->prepared, own->index).fraction;
+		own->self = SskPreparedSelf(signer->prepared, index).fraction;
 	else if (CanList(signer, &own->part, text))
 	{
 		SskFeaturesExtract(&own->features, &own->part, text);
@@ -163,7 +146,7 @@ ReadPart(SskSigner *signer, SignerPart *own, SskText text, bool must_list)
 	else if (own->has_head && CanList(signer, &own->head, text))
 	{
 		SskFeaturesExtract(&own->features, &own->head, text);
-		own->square = own->self = SskPreparedSelf(signer->prepared, own->index).fraction;
+		own->square = own->self = SskPreparedSelf(signer->prepared, index).fraction;
 		if (own->vector)
 		{
 			SskPrepare(own->vector, text);
@@ -178,7 +161,7 @@ static void
 Read(SskSigner *signer, SskText text, bool must_list)
 {
 	const SskKernel *kernel = &signer->prepared->kernel;
-	double decay = signer->decays ? kernel->lambda : 1;
+	double decay = signer->parts[0].part.lambda;
 	double weight = 1;
 	double total = 0;
 
@@ -188,10 +171,12 @@ Read(SskSigner *signer, SskText text, bool must_list)
 	{
 		SignerPart *own = &signer->parts[i];
 
-		ReadPart(signer, own, text, must_list);
+		ReadPart(signer, i, text, must_list);
 		if (signer->opaque)
 			return;
-		own->factor = own->self == 0 ? 0 : kernel->normalized ? 1 / sqrt(own->self) : weight;
+		own->factor = own->self == 0 ? 0 : weight; /* lambda^n itself could underflow */
+		if (kernel->normalized)
+			own->factor = SskPartScale(kernel, &own->part, (SskBigFloat){own->self, 0}, 1);
 		total += own->factor * own->factor * own->self;
 		weight *= decay;
 	}
@@ -200,10 +185,55 @@ Read(SskSigner *signer, SskText text, bool must_list)
 	signer->unit = kernel->normalized ? 1 : sqrt(total) * pow(decay, signer->parts[0].part.n);
 }
 
-void
+bool
 SskSignerRead(SskSigner *signer, SskText text)
 {
 	Read(signer, text, true);
+	return !signer->opaque;
+}
+
+double
+SskSignerFeatureCount(const SskSigner *signer)
+{
+	double count = 0;
+
+	for (int i = 0; i < signer->part_count; i++)
+		count += signer->parts[i].features.vocabulary.count;
+	return count;
+}
+
+double
+SskSignerScale(const SskSigner *signer, int part)
+{
+	return signer->parts[part].factor;
+}
+
+static void
+ClearMasses(SskSigner *signer, int width)
+{
+	if (width > signer->mass_capacity)
+	{
+		SSK_RESIZE(signer->masses, width);
+		signer->mass_capacity = width;
+	}
+	memset(signer->masses, 0, sizeof(double) * width);
+}
+
+double *
+SskSignerStoredMasses(SskSigner *signer, const uint16_t *bucket_map, int width)
+{
+	SSK_ASSERT(!signer->opaque);
+	ClearMasses(signer, width);
+	for (int i = 0; i < signer->part_count; i++)
+	{
+		const SignerPart *own = &signer->parts[i];
+
+		if (bucket_map == NULL && own->part.gap > 0 && own->part.n >= 3)
+			SskSignatureAddByStem(signer->masses, width, &own->features, own->factor);
+		else
+			SskSignatureAdd(signer->masses, width, &own->features, own->factor, bucket_map);
+	}
+	return signer->masses;
 }
 
 double
@@ -218,7 +248,7 @@ SskSignerSpread(const SskSigner *signer)
 
 		for (int32_t id = 0; id < own->features.vocabulary.count; id++)
 		{
-			double weight = own->factor * SskBoundingWeight(&own->features, id);
+			double weight = own->factor * SskFeatureWeight(&own->features, id);
 
 			sum += weight;
 			squares += weight * weight;
@@ -272,12 +302,7 @@ SskSignerSign(SskSigner *signer, SskText text, const uint16_t *bucket_map, int w
 	double whole = 0;
 
 	Read(signer, text, signer->occurrences == NULL);
-	if (width > signer->mass_capacity)
-	{
-		SSK_RESIZE(signer->masses, width);
-		signer->mass_capacity = width;
-	}
-	memset(signer->masses, 0, sizeof(double) * width);
+	ClearMasses(signer, width);
 	for (int i = 0; i < signer->part_count && !signer->opaque; i++)
 	{
 		const SignerPart *own = &signer->parts[i];

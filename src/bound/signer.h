@@ -1,14 +1,14 @@
 /*
- * Signatures for any kind of kernel.
+ * Signatures for one view of any kernel.
  *
  * Each text has a vector such that no similarity is above the product of two of
  * them: its features' weights, or under lp those of span with the same gap.
  * That vector's length is the text's norm. The signature stands for a vector
- * of length 1, which is at most `angle error` radians from it. There is angle error only
+ * of length 1, which is at most `angle_error` radians from it. That is 0 except
  * where the features are too many to list, so that those with short gaps stand
  * in for all. By the triangle inequality of angles,
  *
- *		similarity <= norm * norm' * cos(max(0, acos(bound) - angle error - angle error'))
+ *		similarity <= norm * norm' * cos(max(0, acos(bound) - error - error'))
  *
  * where the bound is the product of the signatures.
  */
@@ -18,18 +18,7 @@
 #include <math.h>
 
 #include "bound/bucket_map.h"
-
-/*
- * auto is never above span, nor above its n-gram part if either text is long.
- * Each is a view of the texts. Other kernels have only the first.
- */
-typedef enum SskView
-{
-	SSK_VIEW_MAIN,
-	SSK_VIEW_LONG
-} SskView;
-
-#define SSK_VIEWS 2
+#include "kernel/kernel.h"
 
 typedef struct SskMagnitude
 {
@@ -46,8 +35,15 @@ extern bool SskKernelHasSignatures(const SskKernel *kernel);
 extern SskSigner *SskSignerCreate(const SskKernel *kernel, SskView view);
 extern void SskSignerFree(SskSigner *signer);
 
-/* Turns to a text, for the three functions below. */
-extern void SskSignerRead(SskSigner *signer, SskText text);
+/* Turns to a text, for the functions below. False if its features do not fit in memory. */
+extern bool SskSignerRead(SskSigner *signer, SskText text);
+extern double SskSignerFeatureCount(const SskSigner *signer);
+
+/* SskPartScale, under a normalized kernel. */
+extern double SskSignerScale(const SskSigner *signer, int part);
+
+/* The masses that the index stores. They last until the next call, and may be changed. */
+extern double *SskSignerStoredMasses(SskSigner *signer, const uint16_t *bucket_map, int width);
 
 /* How many features of equal weight would be as spread out as the text's. */
 extern double SskSignerSpread(const SskSigner *signer);
@@ -57,7 +53,7 @@ extern void SskSignerSample(const SskSigner *signer, SskBucketSample *sample);
 /* Takes more memory, to sign many texts sooner. */
 extern void SskSignerExpectMany(SskSigner *signer);
 
-/* Returns the step. */
+/* Turns to a text and signs it. Returns the step. */
 extern float SskSignerSign(SskSigner *signer, SskText text, const uint16_t *bucket_map, int width,
 						   uint8_t *levels, SskMagnitude *magnitude);
 

@@ -2,6 +2,7 @@
 #include "features/alphabet.h"
 #include "features/cube.h"
 #include "features/keys.h"
+#include "features/occurrences.h"
 #include "features/walk.h"
 
 #define BATCH 512
@@ -53,18 +54,6 @@ typedef struct Accumulator
 static uint32_t stamps[1 << CODE_BITS];
 static uint32_t next_stamp = 1;
 
-double
-SskOccurrenceBound(const SskPart *part, int32_t length)
-{
-	int32_t spare = length - part->n;
-
-	if (spare < 0)
-		return 0;
-	if (part->form == SSK_FORM_GAPPED && part->gap < spare)
-		return part->patterns * (spare + 1);
-	return SskPatternCount(part->n + 1, spare);
-}
-
 static void
 ZeroNew(double **array, size_t *capacity, size_t used, size_t needed)
 {
@@ -75,6 +64,17 @@ ZeroNew(double **array, size_t *capacity, size_t used, size_t needed)
 	}
 	if (needed > used)
 		memset(*array + used, 0, (needed - used) * sizeof(double));
+}
+
+/* Its arrays are large, and need no clearing. */
+static Accumulator *
+Begin(Accumulator *accumulator, SskFeatures *features)
+{
+	SSK_ASSERT(features->vocabulary.count == 0);
+	memset(accumulator, 0, offsetof(Accumulator, keys));
+	accumulator->features = features;
+	accumulator->weight = 1;
+	return accumulator;
 }
 
 /* Gives the features added since the last call a weight of zero. */
@@ -196,11 +196,11 @@ SpellIds(SskVocabulary *vocabulary, int32_t *ids, const SskChar *chars, int32_t 
 		}
 }
 
-/* Every occurrence whose characters stand at these offsets from its first. */
 static void
-CollectPattern(Accumulator *accumulator, SskText text, const int32_t *offsets, int n)
+CollectPattern(Accumulator *accumulator, SskText text, const SskPattern *pattern, int n)
 {
-	int32_t starts = text.length - offsets[n - 1];
+	const int32_t *offsets = pattern->offsets;
+	int32_t starts = pattern->starts;
 
 	for (int32_t done = 0; done < starts;)
 	{
@@ -218,39 +218,23 @@ CollectPattern(Accumulator *accumulator, SskText text, const int32_t *offsets, i
 	}
 }
 
-/* Moves to the next pattern with the same first and last offsets. */
-static bool
-NextPattern(int32_t *offsets, int n)
-{
-	for (int k = n - 2; k > 0; k--)
-		if (offsets[k] + 1 < offsets[k + 1])
-		{
-			offsets[k]++;
-			for (int later = k + 1; later < n - 1; later++)
-				offsets[later] = offsets[later - 1] + 1;
-			return true;
-		}
-	return false;
-}
-
 static void
 CollectPatterns(Accumulator *accumulator, const SskPart *part, SskText text)
 {
-	int32_t most_gap = SSK_MIN(part->gap, text.length - part->n);
-	int32_t offsets[SSK_MAX_N] = {0};
+	SskPattern pattern;
+	int32_t gap = 0;
 
-	for (int32_t gap = 0; gap <= most_gap; gap++)
+	SSK_FOR_EACH_PATTERN (pattern, part, text.length)
 	{
+		if (pattern.gap != gap)
+			Flush(accumulator);
+		gap = pattern.gap;
+		accumulator->weight = pattern.weight;
 		accumulator->slot = part->shared_gap ? gap : 0;
-		for (int k = 0; k < part->n; k++)
-			offsets[k] = k;
-		offsets[part->n - 1] += gap;
-		do
-			CollectPattern(accumulator, text, offsets, part->n);
-		while (NextPattern(offsets, part->n));
-		Flush(accumulator);
-		accumulator->weight *= part->lambda;
+		CollectPattern(accumulator, text, &pattern, part->n);
 	}
+	Flush(accumulator);
+	SskFree(accumulator->errors);
 }
 
 SSK_INLINE void
@@ -298,9 +282,11 @@ CollectByCodes(Accumulator *accumulator, const SskPart *part, SskText text)
 	return size > 0;
 }
 
-static void
-CollectGapped(Accumulator *accumulator, const SskPart *part, SskText text)
+void
+SskCollectGapped(SskFeatures *features, const SskPart *part, SskText text)
 {
+	Accumulator room;
+	Accumulator *accumulator = Begin(&room, features);
 	double occurrences = SskOccurrenceBound(part, text.length);
 	SskChar all_bits = 0;
 
@@ -322,9 +308,11 @@ CollectGapped(Accumulator *accumulator, const SskPart *part, SskText text)
 }
 
 /* A text without letters, marks or digits is cut at white space instead. */
-static void
-CollectWords(Accumulator *accumulator, SskText text)
+void
+SskCollectWords(SskFeatures *features, const SskPart *part, SskText text)
 {
+	Accumulator room;
+	Accumulator *accumulator = Begin(&room, features);
 	bool has_words = false;
 	int32_t start = 0;
 
@@ -381,10 +369,11 @@ CollectCubeRow(Accumulator *accumulator, const SskAlphabet *alphabet, const doub
 	memcpy(features->weights + first_id, weights, (size_t) count * sizeof(double));
 }
 
-/* Every subsequence, whatever it skips. */
-static void
-CollectAll(Accumulator *accumulator, const SskPart *part, SskText text)
+void
+SskCollectAll(SskFeatures *features, const SskPart *part, SskText text)
 {
+	Accumulator room;
+	Accumulator *accumulator = Begin(&room, features);
 	SskAlphabet alphabet = SskAlphabetShared(text, text);
 	int bits = SskKeyCharBits(part->n);
 
@@ -407,24 +396,4 @@ CollectAll(Accumulator *accumulator, const SskPart *part, SskText text)
 		SskFree(cube.memory);
 	}
 	SskAlphabetFree(&alphabet);
-}
-
-void
-SskCollectFeatures(SskFeatures *features, const SskPart *part, SskText text)
-{
-	Accumulator accumulator;
-
-	memset(&accumulator, 0, offsetof(Accumulator, keys));
-	accumulator.features = features;
-	accumulator.weight = 1;
-	SskVocabularyReset(&features->vocabulary, 0);
-	if (text.length < part->n)
-		return;
-	if (part->form == SSK_FORM_GAPPED)
-		CollectGapped(&accumulator, part, text);
-	else if (part->form == SSK_FORM_WORDS)
-		CollectWords(&accumulator, text);
-	else
-		CollectAll(&accumulator, part, text);
-	SskFree(accumulator.errors);
 }

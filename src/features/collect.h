@@ -1,13 +1,17 @@
-/* Finding the occurrences in a text and adding up their weights by feature. */
+/*
+ * Adding up the weights of a text's occurrences by feature. Each function fills
+ * features that are empty and have their slots set, from a text of at least n
+ * characters.
+ */
 #ifndef SSK_COLLECT_H
 #define SSK_COLLECT_H
 
 #include "features/features.h"
 
-/* The occurrences of a part's subsequences in a text of that length, or a little over. */
-extern double SskOccurrenceBound(const SskPart *part, int32_t length);
+extern void SskCollectGapped(SskFeatures *features, const SskPart *part, SskText text);
+extern void SskCollectWords(SskFeatures *features, const SskPart *part, SskText text);
 
-/* Replaces the vocabulary and the weights, before binary and idf. The slots must be set. */
-extern void SskCollectFeatures(SskFeatures *features, const SskPart *part, SskText text);
+/* Every subsequence, whatever it skips; n is at most SSK_CUBE_MAX_N. */
+extern void SskCollectAll(SskFeatures *features, const SskPart *part, SskText text);
 
 #endif

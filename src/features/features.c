@@ -1,41 +1,10 @@
 /* A text's features with their final weights, and the product of two such lists. */
-#include "features/alphabet.h"
-#include "features/collect.h"
-#include "features/cube.h"
+#include "features/features.h"
+
 #include "features/idf.h"
 #include "features/keys.h"
 
-#include <math.h>
-#include <string.h>
-
 #define BATCH 512
-
-bool
-SskPartHasFeatures(const SskPart *part)
-{
-	if (part->form == SSK_FORM_GAPPED)
-		return part->patterns <= SSK_MAX_PATTERNS && SskPartSlots(part) <= SSK_MAX_SLOTS;
-	return part->n != SSK_ALL_LENGTHS && part->n <= SSK_CUBE_MAX_N;
-}
-
-int
-SskPartSlots(const SskPart *part)
-{
-	return part->shared_gap ? part->gap + 1 : 1;
-}
-
-double
-SskFeatureBound(const SskPart *part, SskText text)
-{
-	double occurrences;
-	double spellings;
-
-	if (part->form == SSK_FORM_WORDS)
-		return (text.length + 1) * 0.5;
-	occurrences = SskOccurrenceBound(part, text.length);
-	spellings = pow(SskCountDistinct(text, text.length), part->n);
-	return SSK_MIN(occurrences, spellings);
-}
 
 static void
 ApplyIdf(SskFeatures *features, const SskIdf *idf)
@@ -131,11 +100,9 @@ SskFeaturesTerm(const SskFeatures *a, int32_t a_id, const SskFeatures *b, int32_
 }
 
 void
-SskFeaturesExtract(SskFeatures *features, const SskPart *part, SskText text)
+SskFeaturesFinish(SskFeatures *features, const SskPart *part)
 {
-	features->slots = SskPartSlots(part);
-	SskCollectFeatures(features, part, text);
-	if (part->binary || part->form == SSK_FORM_DISTINCT)
+	if (part->binary)
 		for (int32_t id = 0; id < features->vocabulary.count; id++)
 			features->weights[id] = 1;
 	if (part->idf != NULL)

@@ -1,17 +1,29 @@
-/* One text's explicit features, under one part of a kernel. */
+/*
+ * A text as a list of features with weights, under one part of a kernel. The
+ * part's value for two texts is the product of their lists. With n = 2, gap = 1
+ * and lambda = 1/2:
+ *
+ *		"cat"	ca 1, at 1, ct 1/2
+ *		"cart"	ca 1, ar 1, rt 1, cr 1/2, at 1/2
+ *
+ * and the product is 1 * 1 (ca) + 1 * 1/2 (at). occurrences.h finds the
+ * occurrences, collect.h adds them up, a vocabulary numbers the features, and
+ * idf.h weighs the rare ones higher. Where features are too many to list,
+ * walk.h visits them one by one.
+ */
 #ifndef SSK_FEATURES_H
 #define SSK_FEATURES_H
 
-#include "kernel/kernel.h"
+#include "features/part.h"
 #include "features/vocabulary.h"
 
-/* lp has explicit features only up to this many slots. */
+/* A shared gap has explicit features only up to this many slots. */
 #define SSK_MAX_SLOTS 16
 
 /*
- * Weights include idf but not lambda^n or normalization. Each feature has one
- * slot, except under lp, where slot g holds its occurrences that skip g
- * characters. The sum of those is its weight under span with the same gap.
+ * Weights include idf but not lambda^n or normalization. Under a shared gap,
+ * slot g holds a feature's occurrences that skip g characters. The sum of the
+ * slots is its weight under a gap that is not shared.
  *
  * Starts zeroed, and can be filled again and again.
  */
@@ -24,20 +36,24 @@ typedef struct SskFeatures
 	size_t weight_capacity;
 } SskFeatures;
 
-/* Gapped parts within the limits above, words, and the others up to n = 3. */
-extern bool SskPartHasFeatures(const SskPart *part);
-extern int SskPartSlots(const SskPart *part);
-
-/* No fewer than the text has. Takes time linear in its length. */
-extern double SskFeatureBound(const SskPart *part, SskText text);
-
-/* The features may point into the text, which must outlast them. */
-extern void SskFeaturesExtract(SskFeatures *features, const SskPart *part, SskText text);
+/* Turns collected weights into final ones, and sets `self`. */
+extern void SskFeaturesFinish(SskFeatures *features, const SskPart *part);
 extern double SskFeaturesProduct(const SskFeatures *a, const SskFeatures *b);
 
 /* What one feature, with these ids in the two lists, adds to their product. */
 extern double SskFeaturesTerm(const SskFeatures *a, int32_t a_id, const SskFeatures *b,
 							  int32_t b_id);
 extern void SskFeaturesFree(SskFeatures *features);
+
+SSK_INLINE double
+SskFeatureWeight(const SskFeatures *features, int32_t id)
+{
+	const double *weights = features->weights + (size_t) id * features->slots;
+	double weight = weights[0];
+
+	for (int slot = 1; slot < features->slots; slot++)
+		weight += weights[slot];
+	return weight;
+}
 
 #endif

@@ -8,9 +8,8 @@
 
 #define FEATURES_PER_CHECK 65536
 
-/* Returns a new array of the ids that `features` have here, each with a frequency. */
-static int32_t *
-Include(SskIdf *idf, const SskVocabulary *features)
+void
+SskIdfAdd(SskIdf *idf, const SskVocabulary *features, const int64_t *frequencies)
 {
 	int32_t *ids = SSK_NEW(int32_t, features->count);
 
@@ -24,33 +23,16 @@ Include(SskIdf *idf, const SskVocabulary *features)
 			   (size_t) (capacity - idf->capacity) * sizeof(int64_t));
 		idf->capacity = capacity;
 	}
-	return ids;
-}
-
-void
-SskIdfCount(SskIdf *idf, SskPrepared *prepared, int64_t rows)
-{
-	for (int part = 0; part < prepared->part_count; part++)
-	{
-		const SskVocabulary *features = &SskPreparedFeatures(prepared, part)->vocabulary;
-		int32_t *ids = Include(idf, features);
-
-		for (int32_t i = 0; i < features->count; i++)
-			idf->frequencies[ids[i]] += rows;
-		SskFree(ids);
-	}
-	idf->rows += rows;
+	for (int32_t i = 0; i < features->count; i++)
+		idf->frequencies[ids[i]] += frequencies ? frequencies[i] : 1;
+	SskFree(ids);
 }
 
 void
 SskIdfMerge(SskIdf *idf, const SskIdf *other)
 {
-	int32_t *ids = Include(idf, &other->vocabulary);
-
-	for (int32_t i = 0; i < other->vocabulary.count; i++)
-		idf->frequencies[ids[i]] += other->frequencies[i];
+	SskIdfAdd(idf, &other->vocabulary, other->frequencies);
 	idf->rows += other->rows;
-	SskFree(ids);
 }
 
 static double
@@ -70,29 +52,6 @@ SskIdfFinish(SskIdf *idf)
 			SskCheckInterrupts();
 	}
 	idf->unseen_weight = Weight(idf->rows, 0);
-}
-
-SskKernel
-SskKernelFit(const SskKernel *kernel, const SskText *texts, int64_t count)
-{
-	SskKernel fitted = *kernel;
-	SskPrepared *prepared;
-	SskIdf *idf;
-
-	if (!kernel->idf || kernel->weights != NULL)
-		return fitted;
-	prepared = SskPreparedCreate(kernel);
-	idf = SSK_NEW_ZERO(SskIdf, 1);
-	for (int64_t i = 0; i < count; i++)
-	{
-		SskCheckInterrupts();
-		SskPrepare(prepared, texts[i]);
-		SskIdfCount(idf, prepared, 1);
-	}
-	SskPreparedFree(prepared);
-	SskIdfFinish(idf);
-	fitted.weights = idf;
-	return fitted;
 }
 
 /* The number of rows, the vocabulary, and each feature's frequency. */

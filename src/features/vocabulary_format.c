@@ -3,7 +3,7 @@
  * point order, as the length of the prefix it shares with the one before and
  * the rest of its characters.
  */
-#include "kernel/kernel.h"
+#include "features/part.h"
 #include "features/vocabulary.h"
 
 #include "base/sort.h"

@@ -50,7 +50,7 @@ typedef struct Walk
 static bool
 Skip(const Walk *walk, double *weights, int32_t skipped)
 {
-	int32_t shift = walk->part->form == SSK_FORM_GAPPED ? skipped : 0;
+	int32_t shift = walk->part->any_gap ? 0 : skipped;
 	bool left = false;
 
 	for (int32_t gap = walk->gaps - 1; gap >= 0; gap--)
@@ -115,7 +115,7 @@ Extend(Walk *walk, const Side *side, const Ends *from, int32_t code, int32_t sti
 		at = position;
 
 		/* The first occurrence stands for all, with weight 1. */
-		if (walk->part->form == SSK_FORM_DISTINCT && to->count > 0)
+		if (walk->part->binary && to->count > 0)
 			break;
 	}
 	CountSteps(walk, (double) (4 + taken + k - side->starts[code]) * walk->gaps);
@@ -201,7 +201,7 @@ WalkTexts(const SskPart *part, const SskText texts[2], int side_count, SskVisito
 	if (shorter < part->n)
 		return;
 	alphabet = SskAlphabetShared(texts[0], texts[1]);
-	walk.gaps = part->form == SSK_FORM_GAPPED ? SSK_MIN(part->gap, longer - part->n) + 1 : 1;
+	walk.gaps = part->any_gap ? 1 : SSK_MIN(part->gap, longer - part->n) + 1;
 	walk.carried = SSK_NEW(double, walk.gaps);
 	walk.powers = SSK_NEW(double, longer + 1);
 	walk.powers[0] = 1;

@@ -2,7 +2,7 @@
 #ifndef SSK_WALK_H
 #define SSK_WALK_H
 
-#include "kernel/kernel.h"
+#include "features/part.h"
 
 typedef void (*SskVisitor)(SskText subsequence, double value, void *argument);
 

@@ -3,6 +3,8 @@
  * has them and they pay for themselves; otherwise pair by pair.
  */
 #include "gram/gram.h"
+#include "base/costs.h"
+#include "base/pilot.h"
 #include "features/alphabet.h"
 #include "gram/panel.h"
 
@@ -10,9 +12,7 @@
 
 #define TASK "computing kernel values"
 
-/* Nanoseconds to make and index one entry of a vector, with few possible features and with many. */
-#define CACHED_ENTRY_COST 15
-#define UNCACHED_ENTRY_COST 80
+/* With more possible features, a vocabulary outgrows the caches. */
 #define CACHED_FEATURES 2e6
 
 /* The characters looked at to judge the alphabet. */
@@ -46,8 +46,8 @@ EntryCost(const SskKernel *kernel, const SskText *texts, int32_t count)
 			sample[length++] = texts[i].chars[k];
 	return pow(SskCountDistinct((SskText){sample, length}, length), kernel->n_max) <=
 				   CACHED_FEATURES
-			   ? CACHED_ENTRY_COST
-			   : UNCACHED_ENTRY_COST;
+			   ? SSK_COST_CACHED_ENTRY
+			   : SSK_COST_UNCACHED_ENTRY;
 }
 
 bool
@@ -70,7 +70,8 @@ SskGramUsesVectors(const SskKernel *kernel, const SskText *texts, int32_t count,
 		SskCheckInterrupts();
 	}
 	return most_entries * ENTRY_BYTES < (double) SskMemoryAvailable() * (1 - SSK_PANEL_SHARE) &&
-		   entries * vectors * EntryCost(kernel, texts, count) < pair_cost * cells;
+		   entries * vectors * EntryCost(kernel, texts, count) <
+			   pair_cost * cells * SskPilotScale();
 }
 
 static SskGram *
@@ -147,7 +148,7 @@ CopyRow(const SskGram *gram, SskText row, const double *products, int32_t first,
 	{
 		double value = products[j];
 
-		if (__builtin_expect(value > suspect, 0) && ((value > 1 && kernel->kind != SSK_KIND_LP) ||
+		if (__builtin_expect(value > suspect, 0) && ((value > 1 && !SskKernelMayPassOne(kernel)) ||
 													 SskTextEqual(row, gram->columns[first + j])))
 			value = 1;
 		cells[j * step] = value;
@@ -171,9 +172,14 @@ Mirror(SskMatrix matrix, int32_t first_row, int32_t end_row, int32_t first_colum
 static SskPanel *
 CreatePanel(SskGram *gram, int32_t first, int32_t *count, bool square)
 {
+	SskGrowth before = SskPilotStep(SSK_BY_TEXTS);
+	SskPanel *panel;
+
 	*count = gram->count - first;
-	return SskPanelCreate(gram->column, gram->columns + first, count, square,
-						  (double) SskMemoryAvailable() * SSK_PANEL_SHARE);
+	panel = SskPanelCreate(gram->column, gram->columns + first, count, square,
+						   (double) SskMemoryAvailable() * SSK_PANEL_SHARE);
+	SskPilotStep(before);
+	return panel;
 }
 
 /* Cells on or below the diagonal, in the columns before `column` and in `rows` rows of the next
@@ -227,6 +233,8 @@ SskGramSquare(const SskKernel *kernel, const SskText *texts, int32_t count, SskM
 	SskGram *gram = Create(kernel, texts, count, 0, cells);
 
 	SskReportProgress(TASK, 0, cells);
+	SskPilotHolds(sizeof(double) * (double) count * count);
+	SskPilotStep(SSK_BY_PAIRS);
 	if (gram->by_vectors)
 		SquareByVectors(gram, matrix);
 	else
@@ -237,6 +245,7 @@ SskGramSquare(const SskKernel *kernel, const SskText *texts, int32_t count, SskM
 				*Cell(matrix, row, column) = *Cell(matrix, column, row) = PairCell(gram, column);
 			SskReportProgress(TASK, CellsDone(count, 0, count, row + 1), cells);
 		}
+	SskPilotStep(SSK_BY_TEXTS);
 	SskGramFree(gram);
 }
 

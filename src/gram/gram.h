@@ -2,6 +2,11 @@
  * Matrices of kernel values, within 1e-9 of SskSimilarity. The kernel must be
  * bilinear and, with idf, fitted. Working memory stays within what
  * SskMemoryAvailable() leaves, so allocate the result first.
+ *
+ * Pair by pair, 2,000 texts take two million runs of an algorithm. As vectors,
+ * each is prepared once, and the matrix is a sparse product: for "car" and "cat"
+ * under ngram(n=2), the vectors {ca, ar} and {ca, at} meet only in ca, so only
+ * that feature's list of columns is walked (panel.h).
  */
 #ifndef SSK_GRAM_H
 #define SSK_GRAM_H
@@ -30,19 +35,6 @@ extern void SskGramFree(SskGram *gram);
 
 /* The share of the free memory that callers give to a batch of rows, if the matrix does not fit. */
 #define SSK_GRAM_BATCH_SHARE 0.2
-
-typedef struct SskGramCost
-{
-	double seconds; /* with the first writing of the matrix, and any fitting of idf */
-	double bytes;	/* at the peak, without the texts and the matrix */
-} SskGramCost;
-
-/*
- * Predicts SskGramSquare for `total` texts and that much free memory. The
- * sample is in random order and not empty. The kernel need not be fitted.
- */
-extern SskGramCost SskEstimateGram(const SskKernel *kernel, const SskText *sample, int32_t count,
-								   double total, double memory);
 
 /* Whether vectors pay for `vectors` texts like these and that many cells. */
 extern bool SskGramUsesVectors(const SskKernel *kernel, const SskText *texts, int32_t count,

@@ -50,7 +50,6 @@ struct SskPanel
 	SskVocabulary vocabulary;
 	int32_t count;
 	Vectors own_rows; /* if square: the left vectors */
-	double entry_bytes;
 
 	/* By index: where its list starts, or -1 - its rank among the common features. */
 	int64_t *places;
@@ -96,22 +95,12 @@ VocabularyBytes(const SskPanel *panel)
 		   (BYTES_PER_FEATURE + BYTES_PER_SLOT * SskKernelSlots(&panel->scratch->kernel));
 }
 
-/* A vocabulary grows about as the square root of the texts, and seldom takes its worst. */
-double
-SskPanelBytes(const SskPanel *panel, double count)
-{
-	double scale = count / panel->count;
-
-	return panel->entry_bytes * scale + VocabularyBytes(panel) * sqrt(scale) / 2 +
-		   panel->common_count * BYTES_PER_BATCH;
-}
-
 /* Returns the memory that is left. */
 static double
 Vectorize(SskPanel *panel, const SskText *texts, int32_t count, Vectors *columns, double bytes)
 {
-
 	double left = bytes;
+	double entry_bytes = 0;
 
 	for (; panel->count < count && (panel->count == 0 || left > bytes / 8); panel->count++)
 	{
@@ -121,8 +110,8 @@ Vectorize(SskPanel *panel, const SskText *texts, int32_t count, Vectors *columns
 		SskPrepare(panel->scratch, texts[panel->count]);
 		SskVectorizeAdding(panel->scratch, SSK_LEFT, &panel->vocabulary, &panel->vector);
 		columns->items[panel->count] = Store(&columns->arena, &panel->vector);
-		panel->entry_bytes += 2 * (panel->vector.count * BYTES_PER_ENTRY + BYTES_PER_BATCH);
-		left = bytes - panel->entry_bytes - VocabularyBytes(panel);
+		entry_bytes += 2 * (panel->vector.count * BYTES_PER_ENTRY + BYTES_PER_BATCH);
+		left = bytes - entry_bytes - VocabularyBytes(panel);
 	}
 	return left;
 }
@@ -300,7 +289,7 @@ SskPanelCreate(SskPrepared *scratch, const SskText *texts, int32_t *count, bool 
 	*count = panel->count;
 
 	/* A range of lp has right vectors that its left ones do not tell. */
-	if (square && (scratch->part_count == 1 || scratch->kernel.kind != SSK_KIND_LP))
+	if (square && (scratch->part_count == 1 || SskKernelSlots(&scratch->kernel) == 1))
 		panel->own_rows = columns;
 	else
 		FreeVectors(&columns);

@@ -36,9 +36,6 @@ extern const double *SskPanelMultiply(SskPanel *panel, const SskText *rows, int3
 									  int32_t own, size_t *stride);
 extern void SskPanelFree(SskPanel *panel);
 
-/* The peak memory of a panel of that many texts like this one's. */
-extern double SskPanelBytes(const SskPanel *panel, double count);
-
 /* The columns' entries for a block of common features, small enough to stay in the cache. */
 typedef struct SskBlock
 {

@@ -15,7 +15,7 @@
 #include "utils/memutils.h"
 
 #include "base/sort.h"
-#include "bound/summary.h"
+#include "index/rows.h"
 
 #define SAMPLE_ROWS 3000
 #define SAMPLE_FEATURES 2000000
@@ -28,7 +28,7 @@
 typedef struct Builder
 {
 	Relation index;
-	SskSummary *summary;
+	SskRowReader *reader;
 	int64 rows;
 
 	SskItem *batch;
@@ -42,7 +42,7 @@ typedef struct Builder
 /* Rows to learn a bucket map from. */
 typedef struct Sampler
 {
-	SskSummary *summary;
+	SskRowReader *reader;
 	SskBucketSample sample;
 	int64 width_sum;
 } Sampler;
@@ -57,17 +57,21 @@ static void
 SampleRow(Relation index, ItemPointer tid, Datum *values, bool *is_null, bool is_alive, void *state)
 {
 	Sampler *sampler = state;
+	MemoryContext caller;
 
-	if (!is_null[0] && !IsFull(&sampler->sample) &&
-		toast_raw_datum_size(values[0]) <= LONGEST_SAMPLED)
-		sampler->width_sum += SskSummarySample(sampler->summary, values[0], &sampler->sample);
+	if (is_null[0] || IsFull(&sampler->sample) || toast_raw_datum_size(values[0]) > LONGEST_SAMPLED)
+		return;
+	caller = MemoryContextSwitchTo(sampler->reader->context);
+	SskRowLoad(sampler->reader, values[0]);
+	sampler->width_sum += SskSummarySample(sampler->reader->summary, &sampler->sample);
+	MemoryContextSwitchTo(caller);
 }
 
 /* Returns NULL if a quarter of the table does not give enough rows. */
 static uint16 *
-LearnBucketMap(Relation heap, Relation index, IndexInfo *info, SskSummary *summary)
+LearnBucketMap(Relation heap, Relation index, IndexInfo *info, SskRowReader *reader)
 {
-	Sampler sampler = {.summary = summary};
+	Sampler sampler = {.reader = reader};
 	BlockNumber blocks = RelationGetNumberOfBlocks(heap);
 
 	/* Multiples of the golden ratio are evenly spread, wherever they stop. */
@@ -112,12 +116,12 @@ static void
 AddRow(Relation index, ItemPointer tid, Datum *values, bool *is_null, bool is_alive, void *state)
 {
 	Builder *builder = state;
-	int pieces = SskSummarize(builder->summary, tid, values[0], is_null[0]);
-	MemoryContext caller = MemoryContextSwitchTo(builder->summary->context);
+	int pieces = SskRowSummarize(builder->reader, tid, values[0], is_null[0]);
+	MemoryContext caller = MemoryContextSwitchTo(builder->reader->context);
 
 	for (int piece = 0; piece < pieces; piece++)
 	{
-		SskItem item = SskSummaryPiece(builder->summary, piece);
+		SskItem item = SskSummaryPiece(builder->reader->summary, piece);
 		uint8 *copy = SskArenaAlloc(&builder->arena, SskItemSize(item));
 		uint8 *byte_text = copy + SskEntrySize(item.entry);
 
@@ -139,7 +143,7 @@ SskIndexBuild(Relation heap, Relation index, IndexInfo *info)
 	IndexBuildResult *result = palloc(sizeof(IndexBuildResult));
 	SskKernel kernel = SskIndexKernelOption(index);
 	Builder builder = {.index = index,
-					   .summary = SskSummaryCreate(index, &kernel, CurrentMemoryContext)};
+					   .reader = SskRowReaderCreate(index, &kernel, CurrentMemoryContext)};
 	MemoryContext caller;
 
 	if (RelationGetNumberOfBlocks(index) != 0)
@@ -148,9 +152,9 @@ SskIndexBuild(Relation heap, Relation index, IndexInfo *info)
 	pgstat_progress_update_param(PROGRESS_CREATEIDX_TUPLES_TOTAL,
 								 (int64) Max(heap->rd_rel->reltuples, 0));
 
-	caller = MemoryContextSwitchTo(builder.summary->context);
+	caller = MemoryContextSwitchTo(builder.reader->context);
 	SskIndexWriteMeta(index, MAIN_FORKNUM, &kernel,
-					  LearnBucketMap(heap, index, info, builder.summary));
+					  LearnBucketMap(heap, index, info, builder.reader));
 	builder.batch = SSK_NEW(SskItem, BATCH_ITEMS);
 	result->heap_tuples =
 		table_index_build_scan(heap, index, info, true, true, AddRow, &builder, NULL);
@@ -162,7 +166,7 @@ SskIndexBuild(Relation heap, Relation index, IndexInfo *info)
 	if (RelationNeedsWAL(index))
 		log_newpage_range(index, MAIN_FORKNUM, 0, RelationGetNumberOfBlocks(index), true);
 	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(builder.summary->context);
+	MemoryContextDelete(builder.reader->context);
 	return result;
 }
 

@@ -13,6 +13,7 @@
 #include "base/simd.h"
 #include "index/index.h"
 #include "bound/search.h"
+#include "index/rows.h"
 
 #define PINNED_AHEAD 4
 
@@ -30,7 +31,7 @@ typedef struct Condition
 struct SskCandidates
 {
 	IndexScanDesc scan;
-	SskSummary *summary;
+	SskRowReader *reader;
 	bool finds_nothing;
 	bool serves_all_keys;
 	bool reads_byte_texts; /* of many rows */
@@ -46,6 +47,14 @@ struct SskCandidates
 	Buffer pinned[PINNED_AHEAD];
 };
 
+static SskSearch *
+CreateSearch(SskCandidates *candidates, Datum value)
+{
+	SskRowLoad(candidates->reader, value);
+	return SskSearchCreate(candidates->reader->summary,
+						   SskIndexGetBucketMap(candidates->scan->indexRelation));
+}
+
 static void
 ReadOrder(SskCandidates *candidates, const SskIndexMeta *meta, const ScanKeyData *key)
 {
@@ -54,8 +63,7 @@ ReadOrder(SskCandidates *candidates, const SskIndexMeta *meta, const ScanKeyData
 	if (key->sk_strategy == SSK_PROBE_DISTANCE_STRATEGY)
 		probe = SskProbeOpen(key->sk_argument);
 	if (SskIndexServes(meta, probe.kernel))
-		candidates->order =
-			(Condition){SskSearchCreate(candidates->summary, probe.text), probe.text, -1};
+		candidates->order = (Condition){CreateSearch(candidates, probe.text), probe.text, -1};
 }
 
 static void
@@ -64,6 +72,7 @@ ReadCondition(SskCandidates *candidates, const SskIndexMeta *meta, const ScanKey
 	Condition *order = &candidates->order;
 	Datum fields[SSK_FIELDS];
 	double threshold;
+	const SskSearch *search;
 	float least;
 
 	if ((key->sk_flags & SK_ISNULL) || !SskNeighborhoodOpen(key->sk_argument, fields))
@@ -82,10 +91,9 @@ ReadCondition(SskCandidates *candidates, const SskIndexMeta *meta, const ScanKey
 
 	if (order->search && datum_image_eq(order->text, fields[SSK_FIELD_TEXT], false, -1))
 		order->least = Max(order->least, least);
-	else
+	else if ((search = CreateSearch(candidates, fields[SSK_FIELD_TEXT])) != NULL)
 		candidates->conditions[candidates->condition_count++] =
-			(Condition){SskSearchCreate(candidates->summary, fields[SSK_FIELD_TEXT]),
-						fields[SSK_FIELD_TEXT], least};
+			(Condition){search, fields[SSK_FIELD_TEXT], least};
 }
 
 static bool
@@ -103,7 +111,8 @@ SskCandidatesCreate(IndexScanDesc scan, const ScanKeyData *order)
 	SskIndexMeta meta = SskIndexGetMeta(scan->indexRelation);
 
 	candidates->scan = scan;
-	candidates->summary = SskSummaryCreate(scan->indexRelation, &meta.kernel, CurrentMemoryContext);
+	candidates->reader =
+		SskRowReaderCreate(scan->indexRelation, &meta.kernel, CurrentMemoryContext);
 	candidates->conditions = SSK_NEW(Condition, scan->numberOfKeys);
 	if (SskIndexIsUsable(scan->indexRelation))
 	{
@@ -228,7 +237,7 @@ SskCandidatesRead(SskCandidates *candidates, float least, SskCandidate found[SSK
 #endif
 	count = Prune(candidates, least, items, SskPageItems(index, BufferGetPage(buffer), items));
 	for (int i = 0; i < count; i++)
-		found[i] = (SskCandidate){.tid = items[i].entry->tid,
+		found[i] = (SskCandidate){.tid = SskEntryTid(items[i].entry),
 								  .is_piece = items[i].entry->pieces > 1,
 								  .is_copy = candidates->serves_all_keys && i > 0 &&
 											 HaveOneText(items[i - 1], items[i]),

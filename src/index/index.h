@@ -1,4 +1,13 @@
-/* The access method's callbacks. page.h describes the index itself. */
+/*
+ * The access method. It is no tree, but a list with an entry of about 150 bytes
+ * for each row (page.h), which every scan reads whole. For
+ *
+ *		ORDER BY title <~> 'kernels' LIMIT 10
+ *
+ * candidates.c gives each entry an upper bound on its similarity, recheck.c
+ * fetches the few dozen rows whose bounds are highest, and nearest.c returns
+ * them in their exact order.
+ */
 #ifndef SSK_INDEX_H
 #define SSK_INDEX_H
 
@@ -6,8 +15,6 @@
 
 #include "access/amapi.h"
 #include "nodes/execnodes.h"
-#include "nodes/pathnodes.h"
-#include "nodes/supportnodes.h"
 
 #include "index/page.h"
 
@@ -19,19 +26,10 @@
 
 #define SSK_PHASE_SUMMARIZE 2
 
-/* The fields of ssk_neighborhood, which are the last three arguments of ssk_similar. */
-typedef enum SskNeighborhoodField
-{
-	SSK_FIELD_TEXT,
-	SSK_FIELD_THRESHOLD,
-	SSK_FIELD_KERNEL,
-	SSK_FIELDS
-} SskNeighborhoodField;
-
-/* handler.c. The first is called once, at load. The option matters only to a build. */
+/* reloptions.c. The first is called once, at load. The option matters only to a build. */
 extern void SskDefineIndexOptions(void);
 extern SskKernel SskIndexKernelOption(Relation index);
-extern Datum ssk_index_handler(PG_FUNCTION_ARGS);
+extern bytea *SskIndexOptions(Datum options, bool validate);
 
 /* build.c */
 extern IndexBuildResult *SskIndexBuild(Relation heap, Relation index, IndexInfo *info);
@@ -55,22 +53,5 @@ extern void SskIndexRescan(IndexScanDesc scan, ScanKey keys, int key_count, Scan
 extern bool SskIndexGetTuple(IndexScanDesc scan, ScanDirection direction);
 extern int64 SskIndexGetBitmap(IndexScanDesc scan, TIDBitmap *bitmap);
 extern void SskIndexEndScan(IndexScanDesc scan);
-
-/* neighborhood.c. Returns false if a field is NULL. */
-extern bool SskNeighborhoodOpen(Datum value, Datum fields[SSK_FIELDS]);
-
-/* selectivity.c: the share of rows that pass a call of ssk_similar. */
-extern Selectivity SskSimilarSelectivity(const SupportRequestSelectivity *request);
-
-/* cost.c */
-extern void SskIndexCostEstimate(PlannerInfo *root, IndexPath *path, double loops,
-								 Cost *startup_cost, Cost *total_cost, Selectivity *selectivity,
-								 double *correlation, double *pages);
-
-/* Whether the index may serve this kernel expression (NULL for auto), as far as a plan can tell. */
-extern bool SskIndexMayServe(PlannerInfo *root, IndexOptInfo *index, Node *kernel);
-
-/* Of one call of ssk_similar or <~>, by the size of its texts. Either argument may be NULL. */
-extern Cost SskComparisonCost(PlannerInfo *root, Node *call);
 
 #endif

@@ -12,7 +12,7 @@
 #include "storage/smgr.h"
 #include "utils/rel.h"
 
-#include "bound/summary.h"
+#include "index/rows.h"
 
 /* Adds the item if it fits. If not, tells the free space map. Releases the buffer. */
 static bool
@@ -76,23 +76,23 @@ bool
 SskIndexInsert(Relation index, Datum *values, bool *is_null, ItemPointer tid, Relation heap,
 			   IndexUniqueCheck unique, bool unchanged, IndexInfo *info)
 {
-	SskSummary *summary;
+	SskRowReader *reader;
 	int pieces;
 
 	if (info->ii_AmCache == NULL)
 	{
 		SskIndexMeta meta = SskIndexGetMeta(index);
 
-		info->ii_AmCache = SskSummaryCreate(index, &meta.kernel, info->ii_Context);
+		info->ii_AmCache = SskRowReaderCreate(index, &meta.kernel, info->ii_Context);
 	}
-	summary = info->ii_AmCache;
-	pieces = SskSummarize(summary, tid, values[0], is_null[0]);
-	if (summary->needs_unicode)
+	reader = info->ii_AmCache;
+	pieces = SskRowSummarize(reader, tid, values[0], is_null[0]);
+	if (reader->needs_unicode)
 		SskIndexRecordUnicode(index);
 	for (int piece = 0; piece < pieces; piece++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		InsertItem(index, SskSummaryPiece(summary, piece));
+		InsertItem(index, SskSummaryPiece(reader->summary, piece));
 	}
 	return false;
 }

@@ -164,6 +164,7 @@ Recheck(SskNearest *nearest, SskCandidate candidate)
 		nearest->distances = SskRecheckRow(nearest->recheck, candidate.tid);
 	if (nearest->distances == NULL)
 		return;
+	SSK_ASSERT(candidate.is_piece || nearest->distances[nearest->leading] >= 1.0 - candidate.bound);
 	memcpy(key, nearest->distances + nearest->leading, nearest->key_size - sizeof(double));
 	key[nearest->key_length - 1] = TidNumber(candidate.tid);
 	if (CompareKeys(key, nearest->returned, nearest) <= 0)

@@ -34,7 +34,7 @@ typedef struct Cache
 	uint16 bucket_map[FLEXIBLE_ARRAY_MEMBER];
 } Cache;
 
-StaticAssertDecl(sizeof(SskEntry) == 20, "the layout of an entry is stored");
+StaticAssertDecl(SSK_PAGE_CAPACITY == BLCKSZ - SizeOfPageHeaderData, "entries must fit the pages");
 
 static void
 RefuseDamaged(Relation index)
@@ -123,6 +123,8 @@ ReadMeta(Relation index)
 	const MetaPage *stored = (MetaPage *) PageGetContents(BufferGetPage(buffer));
 	SskIndexMeta meta;
 	SskReader reader;
+	SskKernel usual = SskComparingKernel();
+	SskDigest usual_digest;
 
 	LockBuffer(buffer, BUFFER_LOCK_SHARE);
 	if (stored->magic != MAGIC)
@@ -140,8 +142,10 @@ ReadMeta(Relation index)
 	meta.has_bucket_map = stored->has_bucket_map;
 	meta.first_entry_block = META_BLOCK + 1 + (meta.has_bucket_map ? MAP_BLOCKS : 0);
 	meta.digest = SskStoredDigest(SskKernelToDatum(&meta.kernel));
-	meta.is_outdated = stored->version == 1 &&
-					   (meta.kernel.clean == SSK_CLEAN_WORDS || meta.kernel.kind == SSK_KIND_WORD);
+	meta.is_outdated = stored->version == 1 && (meta.kernel.clean == SSK_CLEAN_WORDS ||
+												SskKernelPart(&meta.kernel, 0).by_words);
+	usual_digest = SskStoredDigest(SskKernelToDatum(&usual));
+	meta.has_default_kernel = memcmp(&meta.digest, &usual_digest, sizeof(SskDigest)) == 0;
 	UnlockReleaseBuffer(buffer);
 	return meta;
 }
@@ -238,8 +242,7 @@ SskIndexServes(const SskIndexMeta *meta, Datum kernel)
 	SskDigest digest;
 
 	if (kernel == (Datum) 0)
-		return meta->kernel.kind == SSK_KIND_AUTO &&
-			   meta->kernel.clean == SskKernelDefault(SSK_KIND_AUTO).clean;
+		return meta->has_default_kernel;
 	digest = SskStoredDigest(kernel);
 	return memcmp(&digest, &meta->digest, sizeof(digest)) == 0;
 }
@@ -255,7 +258,7 @@ SskPageAdd(Page page, SskItem item)
 {
 	PageHeader header = (PageHeader) page;
 
-	Assert(SskItemSize(item) <= SskPageFreeSpace(page));
+	SSK_ASSERT(SskItemSize(item) <= SskPageFreeSpace(page));
 	if (PageIsNew(page))
 		PageInit(page, BLCKSZ, 0);
 	memcpy(page + header->pd_lower, item.entry, SskEntrySize(item.entry));

@@ -12,7 +12,7 @@
  *
  * Byte texts run backwards from the end of the page, in the order of their
  * entries. They lie apart so that a search, which reads few, need not load them.
- * summary.h says what signatures and byte texts are.
+ * bound/summary.h says what signatures and byte texts are.
  */
 #ifndef SSK_PAGE_H
 #define SSK_PAGE_H
@@ -25,57 +25,17 @@
 #include "storage/itemptr.h"
 #include "utils/relcache.h"
 
-#include "pg/stored.h"
+#include "bound/entry.h"
 #include "kernel/kernel.h"
+#include "pg/stored.h"
 
-/* The numbers are stored. */
-typedef enum SskEntryKind
-{
-	SSK_ENTRY_TEXT = 0, /* has a signature, a byte text or both */
-	SSK_ENTRY_LONG = 1, /* a piece of the byte text of a text that auto treats as long */
-	SSK_ENTRY_BARE = 2, /* too short for any feature */
-	SSK_ENTRY_NULL = 3,
-	SSK_ENTRY_OPAQUE = 4 /* nothing is known: always a candidate */
-} SskEntryKind;
-
-#define SSK_SIGNATURE_UNIT 64
-
-typedef struct SskEntry
+static inline ItemPointerData
+SskEntryTid(const SskEntry *entry)
 {
 	ItemPointerData tid;
-	uint8 kind;
-	uint8 signature_units;
-	uint16 byte_text_size;
-	uint16 pieces; /* how many entries the row has */
-	union
-	{
-		float step;	 /* of the signature's levels */
-		uint32 hash; /* of a bare text */
-	};
-	float scale; /* 1 / sqrt(K(text, text)), for the part that the byte text bounds */
-} SskEntry;
 
-#define SSK_PAGE_CAPACITY (BLCKSZ - SizeOfPageHeaderData)
-#define SSK_MAX_PAGE_ENTRIES ((int) (SSK_PAGE_CAPACITY / sizeof(SskEntry)))
-
-/* An entry, which its signature follows, and its byte text: on a page or on the way to one. */
-typedef struct SskItem
-{
-	const SskEntry *entry;
-	const uint8 *byte_text;
-	float bound; /* set by a search: the similarity is no higher */
-} SskItem;
-
-static inline Size
-SskEntrySize(const SskEntry *entry)
-{
-	return sizeof(SskEntry) + (Size) entry->signature_units * SSK_SIGNATURE_UNIT;
-}
-
-static inline Size
-SskItemSize(SskItem item)
-{
-	return SskEntrySize(item.entry) + item.entry->byte_text_size;
+	memcpy(&tid, entry->tid, sizeof(tid));
+	return tid;
 }
 
 /* What the first page says. */
@@ -83,6 +43,7 @@ typedef struct SskIndexMeta
 {
 	SskKernel kernel;
 	SskDigest digest;
+	bool has_default_kernel;
 	bool is_outdated; /* its entries are for texts as an earlier release cleaned them */
 	bool has_bucket_map;
 	BlockNumber first_entry_block;

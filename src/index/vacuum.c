@@ -22,7 +22,7 @@ VacuumPage(Relation index, Buffer buffer, IndexBulkDeleteResult *stats,
 
 	for (int i = 0; i < count; i++)
 	{
-		ItemPointerData tid = items[i].entry->tid;
+		ItemPointerData tid = SskEntryTid(items[i].entry);
 		double share_of_row = 1.0 / items[i].entry->pieces;
 
 		if (is_dead != NULL && is_dead(&tid, argument))

@@ -4,6 +4,8 @@
 #include "miscadmin.h"
 #include "utils/guc.h"
 
+#include "base/costs.h"
+#include "base/pilot.h"
 #include "pg/workers.h"
 
 /* A tile with its signatures should fit the processor's caches, and many should fit the limit. */
@@ -18,15 +20,13 @@
 #define BARELY_LONG 512
 #define FEW_LONG 0.02
 
-/* Rough costs, enough to decide about workers and samples. */
-#define SIGN_SECONDS_PER_CHARACTER 3e-8
-#define SCAN_SECONDS_PER_BUCKET 2e-12
+/* The usual width of a signature, for deciding about workers. */
 #define BUCKETS_PER_CHARACTER 4
 
 /* A bucket map is learnt in this share of the time that scanning without one would take. */
 #define MAP_TIME_SHARE 0.04
 #define LEAST_MAP_ROWS 200
-#define TRIAL_MAP_ROWS 600
+#define PILOT_MAP_ROWS 600
 #define MAX_MAP_ROWS 30000
 #define MAP_FIXED_BYTES (1024 * 1024)
 #define SPREAD_ROWS 16
@@ -50,11 +50,7 @@ SskJoinCreate(const SskJoinSpec *spec)
 	join->memory = SskMemoryAvailable();
 	join->signature_bytes = Min(join->memory / TILES_IN_MEMORY, MAX_SIGNATURE_BYTES);
 	join->tile_bytes = Min(join->memory / TILES_IN_MEMORY, MAX_TILE_BYTES);
-	if (join->kernel.idf && join->kernel.weights == NULL)
-	{
-		join->idf = SSK_NEW_ZERO(SskIdf, 1);
-		join->counted = SskPreparedCreate(&join->kernel);
-	}
+	join->fitter = SskFitBegin(&join->kernel);
 	SskJoinStartSort(join);
 	return join;
 }
@@ -65,17 +61,17 @@ MeanLength(const SskJoin *join)
 	return join->characters / (double) Max(join->rows[0] + join->rows[1], 1);
 }
 
-int
-SskJoinPlanWorkers(const SskJoin *join, double entries, double pairs)
+static int
+PlanWorkers(const SskJoin *join, double entries, double pairs)
 {
 	/* A worker's copy of the weights: the stored form, then keys, slots, counts and weights. */
 	double idf_bytes = join->kernel.weights ? 64.0 * join->kernel.weights->vocabulary.count : 0;
 	double length = MeanLength(join);
 	double pair_seconds =
 		SskKernelHasSignatures(&join->kernel)
-			? SCAN_SECONDS_PER_BUCKET * BUCKETS_PER_CHARACTER * length
+			? SSK_COST_SCAN_BUCKET / 1e9 * BUCKETS_PER_CHARACTER * length
 			: SskSimilarityCost(&join->kernel, (int32) length, (int32) length) / 1e9;
-	double seconds = entries * length * SIGN_SECONDS_PER_CHARACTER +
+	double seconds = entries * length * SSK_COST_SIGN_CHAR / 1e9 +
 					 pairs * pair_seconds / Max(join->spec.goal.shards, 1);
 	double spooled = entries * (sizeof(SskChar) * length + SskSignatureBytes(length));
 	double parents = join->spec.goal.kind == SSK_GOAL_CLUSTERS ? sizeof(int32) * join->row_end : 0;
@@ -94,14 +90,14 @@ SskJoinPlanWorkers(const SskJoin *join, double entries, double pairs)
  * but a few texts that are barely long are not worth signing all others twice.
  */
 static void
-ChooseViews(SskJoin *join, double scale)
+ChooseViews(SskJoin *join)
 {
 	double shorts[2] = {0}; /* entries, by side */
 	double longs[2] = {0};
 	bool needs_long[2] = {false};
 
 	join->has_signatures = SskKernelHasSignatures(&join->kernel) &&
-						   join->pairs * scale > PAIRS_PER_SIGNATURE * join->entries;
+						   join->pairs * SskPilotScale() > PAIRS_PER_SIGNATURE * join->entries;
 	if (!join->has_signatures)
 		return;
 	for (int32 i = 0; i < join->tile_count; i++)
@@ -156,9 +152,10 @@ Sample(SskJoin *join, SskSigner *signer, double entries, double rows, SskBucketS
 	return spread / Max(sample->rows, 1);
 }
 
-void
-SskJoinLearnBucketMap(SskJoin *join, double scale)
+static void
+LearnBucketMap(SskJoin *join)
 {
+	double scale = SskPilotScale();
 	double entries = 0;
 	double share;
 	SskBucketSample sample = {0};
@@ -178,60 +175,55 @@ SskJoinLearnBucketMap(SskJoin *join, double scale)
 								 SskGoalUsualNeed(&join->spec.goal));
 	row_entries = (double) sample.count / sample.rows + SSK_BASE_BUCKETS / 4.0;
 	share = scale * entries / join->entries;
-	seconds = join->pairs * share * share * width * SCAN_SECONDS_PER_BUCKET /
+	seconds = join->pairs * share * share * width * SSK_COST_SCAN_BUCKET / 1e9 /
 			  Max(join->spec.goal.shards, 1) / (join->workers + 1);
-	rows = Min(seconds * MAP_TIME_SHARE / SSK_BUCKET_MAP_SECONDS_PER_ENTRY / row_entries,
+	rows = Min(seconds * MAP_TIME_SHARE / (SSK_COST_BUCKET_MAP_ENTRY / 1e9) / row_entries,
 			   MAX_MAP_ROWS);
 	rows = Min(rows, ((double) SskMemoryAvailable() / 2 - MAP_FIXED_BYTES) /
 						 SSK_BUCKET_MAP_BYTES_PER_ENTRY / row_entries);
 	if (rows >= LEAST_MAP_ROWS)
 	{
-		/* A trial must be quick, and must see how the bucket map does on rows that it was not
+		/* A pilot must be quick, and must see how the bucket map does on rows that it was not
 		 * learnt from. */
 		if (scale > 1)
-			rows = Min(Max(Min(rows, entries) / 4, Min(rows, TRIAL_MAP_ROWS)), entries / 2);
+			rows = Min(Max(Min(rows, entries) / 4, Min(rows, PILOT_MAP_ROWS)), entries / 2);
 		Sample(join, signer, entries, rows, &sample);
 		join->bucket_map = SskBucketMapLearn(&sample, width);
 	}
 	SskSignerFree(signer);
 }
 
-void
-SskJoinEndInput(SskJoin *join, double scale)
+static void
+EndInput(SskJoin *join)
 {
 	double left = (double) join->rows[0];
 	double right = (double) join->rows[1];
 	SskGoal *goal = &join->spec.goal;
 
-	if (join->idf)
-	{
-		SskIdfFinish(join->idf);
-		SskPreparedFree(join->counted);
-		join->kernel.weights = join->idf;
-	}
-
+	SskFitEnd(join->fitter, &join->kernel);
 	goal->top = (int32) Min(goal->top, Max(right, 1));
 	goal->best_bytes = goal->top > SSK_SMALL_TOP ? join->tile_bytes : 0;
 
 	/* Tiles go to files from the start if workers may come; the tiles then tell how many do. */
-	if (scale == 1)
-		join->workers =
-			SskJoinPlanWorkers(join, left + right, left * (goal->self ? left / 2 : right));
+	join->workers = PlanWorkers(join, left + right, left * (goal->self ? left / 2 : right));
 	join->spool =
 		SskSpoolCreate(join->workers > 0 ? 0 : (size_t) ((double) join->memory * SSK_SPOOL_SHARE),
 					   join->workers + 1);
 	SskJoinCutTiles(join);
 	if (join->workers > 0)
-		join->workers = Min(join->workers, SskJoinPlanWorkers(join, join->entries, join->pairs));
-	ChooseViews(join, scale);
+		join->workers = Min(join->workers, PlanWorkers(join, join->entries, join->pairs));
+	ChooseViews(join);
 }
 
 void
 SskJoinRun(SskJoin *join)
 {
-	SskJoinEndInput(join, 1);
-	SskJoinLearnBucketMap(join, 1);
+	EndInput(join);
+	SskPilotStep(SSK_FIXED);
+	LearnBucketMap(join);
+	SskPilotStep(SSK_BY_TEXTS);
 	SskJoinSignTiles(join);
+	SskPilotStep(SSK_BY_PAIRS);
 	SskJoinMatchTiles(join);
 	SskSpoolClose(join->spool);
 }

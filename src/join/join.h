@@ -1,11 +1,15 @@
 /*
- * The engine behind ssk_pairs, ssk_join, ssk_cluster and ssk_redundant.
+ * Runs a join in a server, for ssk_pairs, ssk_join, ssk_cluster and ssk_redundant.
  *
  * 1. Rows are sorted by block, length and text, which brings equal texts
  *    together, and cut into tiles (join_input.c).
  * 2. A sample of them decides which bucket each feature goes to (join.c).
  * 3. A team signs each tile; then each member holds a group of left tiles and
  *    passes the right tiles by them (join_work.c).
+ *
+ * The rows {0 "Kernel", 1 "tree", 2 "kernel"}, for example, become one tile with
+ * the entries "tree" {1} and "kernel" {0, 2}. The pair (0, 2) needs no comparison,
+ * and match/ rules out the two entries by their signatures.
  *
  * Tiles and signatures are in a spool, so a join's memory is bounded whatever
  * its size. All of it is in the context that is current at SskJoinCreate, which

@@ -100,17 +100,13 @@ void
 SskJoinAdd(SskJoin *join, SskJoinRow row)
 {
 	SskText cleaned = SskTextFromDatum(row.text, join->kernel.clean, &join->buffer);
-	bool is_long = join->kernel.kind == SSK_KIND_AUTO && SskIsLongText(cleaned);
+	bool is_long = SskIsLongText(&join->kernel, cleaned);
 	bool blocked = OidIsValid(join->spec.block_type);
 	TupleTableSlot *slot = join->slot;
 	uint32 header = 0;
 
 	CHECK_FOR_INTERRUPTS();
-	if (join->idf)
-	{
-		SskPrepare(join->counted, cleaned);
-		SskIdfCount(join->idf, join->counted, 1);
-	}
+	SskFitAdd(join->fitter, cleaned);
 	if (blocked && row.block.isnull)
 		return;
 

@@ -8,7 +8,7 @@
 #include "utils/tuplesort.h"
 
 #include "pg/spool.h"
-#include "features/idf.h"
+#include "kernel/fit.h"
 #include "match/signature_set.h"
 
 /* Shares of the memory that a join starts with. The sort's is free again before tiles are held. */
@@ -48,8 +48,7 @@ struct SskJoin
 	TupleTableSlot *slot;
 	SskTextBuffer buffer;
 	SskWriter chars;
-	SskIdf *idf; /* if it is being fitted */
-	SskPrepared *counted;
+	SskFitter fitter;
 	int32 row_end; /* past the highest number */
 	int64 rows[2]; /* left and right */
 	double characters;
@@ -66,7 +65,6 @@ struct SskJoin
 	int workers;
 	bool has_signatures;
 	uint16 *bucket_map;
-	double readying_seconds; /* of the leader's matcher */
 };
 
 /* See SskSpoolGet for the copy. */
@@ -90,11 +88,6 @@ SskBestBytes(const SskJoin *join)
 {
 	return 2 * sizeof(SskMatch) * (double) Min(join->spec.goal.top, SSK_SMALL_TOP);
 }
-
-/* join.c. A trial stands for a join of `scale` times its rows, and starts no workers. */
-extern int SskJoinPlanWorkers(const SskJoin *join, double entries, double pairs);
-extern void SskJoinEndInput(SskJoin *join, double scale);
-extern void SskJoinLearnBucketMap(SskJoin *join, double scale);
 
 /* join_input.c */
 extern void SskJoinStartSort(SskJoin *join);

@@ -314,9 +314,6 @@ SskMatchGroups(SskTeam *team)
 	while (SskTeamClaim(team, &group))
 		MatchGroup(&member, member.group_starts[group],
 				   member.group_starts[group + 1] - member.group_starts[group]);
-	if (team->member == 0)
-		((Leader *) team->argument)->join->readying_seconds =
-			SskMatcherReadyingSeconds(member.matcher);
 	Leave(&member);
 }
 

@@ -1,12 +1,9 @@
 #include "kernel/explain.h"
 #include "features/alphabet.h"
 #include "kernel/pair/algorithms.h"
-#include "kernel/vector.h"
 #include "features/walk.h"
 
 #include "base/sort.h"
-
-#include <math.h>
 
 #define FEATURES_PER_CHECK 4096
 
@@ -61,7 +58,7 @@ RequireListable(const SskPart *part, SskText a, SskText b)
 {
 	SskBigFloat count;
 
-	if (part->form == SSK_FORM_GAPPED || (double) a.length * b.length > 1e8)
+	if (!part->any_gap || (double) a.length * b.length > 1e8)
 		return;
 	count = a.length <= b.length ? SskDistinctShared(part, a, b) : SskDistinctShared(part, b, a);
 	if (count.exponent > 0 || count.fraction > SSK_MAX_EXPLAINED)
@@ -75,8 +72,7 @@ ListsFeatures(const SskPrepared *prepared, int index)
 	const SskPart *part = &prepared->parts[index].part;
 
 	return SskPartHasFeatures(part) &&
-		   (part->form == SSK_FORM_GAPPED || part->form == SSK_FORM_WORDS ||
-			SskFeatureBound(part, prepared->text) <= SSK_MAX_EXPLAINED / 10.0);
+		   (!part->any_gap || SskFeatureBound(part, prepared->text) <= SSK_MAX_EXPLAINED / 10.0);
 }
 
 /* Then a walk meets only a small part of each text's subsequences. */
@@ -85,7 +81,7 @@ SharesLittle(const SskPart *part, SskText a, SskText b)
 {
 	SskAlphabet shared;
 
-	if (part->form == SSK_FORM_GAPPED || part->form == SSK_FORM_WORDS)
+	if (!part->any_gap)
 		return false;
 	shared = SskAlphabetShared(a, b);
 	SskAlphabetFree(&shared);
@@ -99,11 +95,7 @@ TallySharedPart(Scaled scaled, SskPrepared *a, SskPrepared *b, int index)
 
 	if (SSK_MIN(a->text.length, b->text.length) < part->n)
 		return;
-	if (a->kernel.normalized)
-		scaled.scale *=
-			SskNormalize((SskBigFloat){1, 0}, SskPreparedSelf(a, index), SskPreparedSelf(b, index));
-	else
-		scaled.scale *= SskPartFactor(part) * SskPartFactor(part);
+	scaled.scale *= SskPairScale(a, b, index);
 
 	if (ListsFeatures(a, index) && ListsFeatures(b, index) && !SharesLittle(part, a->text, b->text))
 	{
@@ -131,7 +123,7 @@ TallySharedPart(Scaled scaled, SskPrepared *a, SskPrepared *b, int index)
 static bool
 IsFeatureless(SskPrepared *prepared)
 {
-	if (prepared->parts[0].part.form == SSK_FORM_WORDS)
+	if (prepared->parts[0].part.by_words)
 		return SskPreparedSelf(prepared, 0).fraction == 0;
 	return prepared->text.length < SSK_MAX(prepared->parts[0].part.n, 1);
 }
@@ -139,7 +131,7 @@ IsFeatureless(SskPrepared *prepared)
 void
 SskTallyShared(SskTally *tally, SskPrepared *a, SskPrepared *b, double factor)
 {
-	Scaled scaled = {tally, factor};
+	double shares[SSK_VIEWS];
 
 	if (IsFeatureless(a) || IsFeatureless(b))
 	{
@@ -147,15 +139,14 @@ SskTallyShared(SskTally *tally, SskPrepared *a, SskPrepared *b, double factor)
 			SskTallyAdd(tally, a->text, factor);
 		return;
 	}
-	if (a->kernel.kind == SSK_KIND_AUTO)
-	{
-		TallySharedPart(scaled, a, b, SskAutoPart(a, b));
-		return;
-	}
-	if (a->kernel.normalized)
-		scaled.scale /= sqrt(SskPreparedLengths(a) * SskPreparedLengths(b));
+	SskViewShares(a, b, shares);
 	for (int index = a->part_count - 1; index >= 0; index--)
-		TallySharedPart(scaled, a, b, index);
+	{
+		double share = shares[index < a->main_parts ? SSK_VIEW_MAIN : SSK_VIEW_LONG];
+
+		if (share > 0)
+			TallySharedPart((Scaled){tally, factor * share}, a, b, index);
+	}
 }
 
 static void
@@ -165,11 +156,8 @@ TallyFeatures(Scaled scaled, const SskFeatures *features)
 
 	for (int32_t id = 0; id < features->vocabulary.count; id++)
 	{
-		double weight = 0;
-
-		for (int slot = 0; slot < features->slots; slot++)
-			weight += features->weights[(size_t) id * features->slots + slot];
-		AddScaled(SskVocabularySpell(&features->vocabulary, id, room), weight, &scaled);
+		AddScaled(SskVocabularySpell(&features->vocabulary, id, room),
+				  SskFeatureWeight(features, id), &scaled);
 		if (id % FEATURES_PER_CHECK == 0)
 			SskCheckInterrupts();
 	}
@@ -178,32 +166,28 @@ TallyFeatures(Scaled scaled, const SskFeatures *features)
 void
 SskTallyOwn(SskTally *tally, SskPrepared *prepared, double factor)
 {
-	int lengths = SskPreparedLengths(prepared);
-
 	if (IsFeatureless(prepared))
 	{
 		if (prepared->kernel.normalized)
 			SskTallyAdd(tally, prepared->text, factor);
 		return;
 	}
-	for (int index = lengths - 1; index >= 0; index--)
+	for (int index = prepared->part_count - 1; index >= 0; index--)
 	{
 		const SskPart *part = &prepared->parts[index].part;
-		Scaled scaled = {tally, factor};
 
+		if (prepared->text.length < part->n)
+			continue;
 		if (ListsFeatures(prepared, index))
 		{
-			scaled.scale *= SskVectorScale(prepared, index);
-			TallyFeatures(scaled, SskPreparedFeatures(prepared, index));
+			const SskFeatures *features = SskPreparedFeatures(prepared, index);
+
+			TallyFeatures((Scaled){tally, factor * SskPreparedScale(prepared, index)}, features);
 			continue;
 		}
 		RequireListable(part, prepared->text, prepared->text);
-		if (prepared->kernel.normalized)
-			scaled.scale *= SskNormalize((SskBigFloat){1, 0}, SskPreparedSelf(prepared, index),
-										 (SskBigFloat){lengths, 0});
-		else
-			scaled.scale *= SskPartFactor(part);
-		SskWalkOwn(part, prepared->text, AddScaled, &scaled);
+		SskWalkOwn(part, prepared->text, AddScaled,
+				   &(Scaled){tally, factor * SskPreparedScale(prepared, index)});
 	}
 }
 

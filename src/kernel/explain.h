@@ -23,7 +23,7 @@ extern void SskTallyShared(SskTally *tally, SskPrepared *a, SskPrepared *b, doub
 
 /*
  * Adds factor times the text's weight for each of its subsequences. Under lp
- * that is the weight met by an occurrence without gaps. Not for auto.
+ * that is the weight met by an occurrence without gaps. Only for bilinear kernels.
  */
 extern void SskTallyOwn(SskTally *tally, SskPrepared *prepared, double factor);
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "kernel/fit.h"
 #include "kernel/vector.h"
 
 #define LEAST_STRIDE 32
@@ -61,7 +62,7 @@ SskForecastVectors(const SskKernel *kernel, const SskText *texts, int32_t count,
 		feature_bytes += 1.5 * sizeof(SskText) + sizeof(SskChar) * (kernel->n_max + 8.0);
 	all.vocabulary_bytes = all.features * feature_bytes;
 	all.working_bytes = FIXED_BYTES + most_entries * EXTRACTION_BYTES;
-	if (kernel->idf && kernel->weights == NULL)
+	if (SskKernelNeedsFitting(kernel))
 		all.idf_bytes = all.vocabulary_bytes + all.features * IDF_BYTES;
 
 	SskVectorFree(&vector);

@@ -1,65 +1,11 @@
-/* The kinds of kernel: their defaults, their limits and their parts. */
-#include "features/alphabet.h"
+/* Making kernels, checking their options, and checking that one suits a function. */
+#include "kernel/fit.h"
 #include "kernel/kinds.h"
-
-#include <math.h>
-
-#define DEFAULT_N 3
-#define DEFAULT_LAMBDA 0.5
-#define DEFAULT_GAP 3
-
-#define AUTO_NGRAM_LENGTH 10
-#define AUTO_ALWAYS_SHORT 16
-
-#define TAKES(option) (1U << SSK_OPTION_##option)
-#define USUAL (TAKES(N) | TAKES(NORMALIZED) | TAKES(CLEAN))
-
-static const struct
-{
-	const char *name;
-	SskForm form;
-	unsigned options;
-} kinds[SSK_KINDS] = {
-	[SSK_KIND_AUTO] = {"auto", SSK_FORM_GAPPED, TAKES(CLEAN)},
-	[SSK_KIND_DISTINCT] = {"distinct", SSK_FORM_DISTINCT, USUAL},
-	[SSK_KIND_LP] = {"lp", SSK_FORM_GAPPED, USUAL | TAKES(LAMBDA) | TAKES(THETA)},
-	[SSK_KIND_NGRAM] = {"ngram", SSK_FORM_GAPPED, USUAL | TAKES(IDF) | TAKES(BINARY)},
-	[SSK_KIND_SPAN] = {"span", SSK_FORM_GAPPED, USUAL | TAKES(LAMBDA) | TAKES(GAP) | TAKES(IDF)},
-	[SSK_KIND_SSK] = {"ssk", SSK_FORM_FULL, USUAL | TAKES(LAMBDA)},
-	[SSK_KIND_WORD] = {"word", SSK_FORM_WORDS, (USUAL & ~TAKES(N)) | TAKES(IDF) | TAKES(BINARY)},
-};
-
-const char *
-SskKindName(SskKind kind)
-{
-	return kinds[kind].name;
-}
-
-bool
-SskKindTakes(SskKind kind, SskOption option)
-{
-	return (kinds[kind].options >> option & 1) != 0;
-}
-
-SskKernel
-SskKernelDefault(SskKind kind)
-{
-	bool words = kind == SSK_KIND_WORD;
-
-	return (SskKernel){.kind = kind,
-					   .n_min = words ? 1 : DEFAULT_N,
-					   .n_max = words ? 1 : DEFAULT_N,
-					   .lambda = DEFAULT_LAMBDA,
-					   .theta = SSK_DEFAULT_THETA,
-					   .gap = DEFAULT_GAP,
-					   .normalized = true,
-					   .clean = words ? SSK_CLEAN_WORDS : SSK_CLEAN_FOLD};
-}
 
 static void
 ValidateLengths(const SskKernel *kernel)
 {
-	if (kernel->kind == SSK_KIND_DISTINCT && kernel->n_min == SSK_ALL_LENGTHS &&
+	if (SskKindTakesAllLengths(kernel->kind) && kernel->n_min == SSK_ALL_LENGTHS &&
 		kernel->n_max == SSK_ALL_LENGTHS)
 		return;
 	SskRequireLength(kernel->n_min);
@@ -102,113 +48,99 @@ SskKernelValidate(SskKernel *kernel)
 				 "gap must be at least 0, not %d", kernel->gap);
 	if (kernel->theta != SSK_DEFAULT_THETA)
 		SskKernelSetTheta(kernel, kernel->theta);
-	else if (kernel->kind == SSK_KIND_LP && kernel->n_min == kernel->n_max)
+	else if (SskKindTakes(kernel->kind, SSK_OPTION_THETA) && kernel->n_min == kernel->n_max)
 		kernel->theta = 3 * kernel->n_min;
-	if (kernel->kind == SSK_KIND_WORD && kernel->clean == SSK_CLEAN_FOLD)
+	if (SskKernelPart(kernel, 0).by_words && kernel->clean == SSK_CLEAN_FOLD)
 		kernel->clean = SSK_CLEAN_WORDS;
 	if (kernel->idf && !SskKernelIsLinear(kernel))
 		SskError(SSK_OVER_LIMIT, "Lower n or gap.",
 				 "idf needs at most %d patterns a position, but n=%d with gap=%d has %.0f",
 				 SSK_MAX_PATTERNS, kernel->n_max, kernel->gap,
-				 SskKernelPart(kernel, SskKernelPartCount(kernel) - 1).patterns);
+				 SskKernelLongestPart(kernel).patterns);
 }
 
-int
-SskKernelPartCount(const SskKernel *kernel)
+SskKernel
+SskComparingKernel(void)
 {
-	return kernel->kind == SSK_KIND_AUTO ? 2 : kernel->n_max - kernel->n_min + 1;
+	return SskKernelDefault(SSK_KIND_AUTO);
 }
 
-double
-SskPatternCount(int32_t n, int32_t gap)
+SskKernel
+SskLearningKernel(void)
 {
-	double count = 1;
-
-	for (int i = 1; i < n; i++)
-		count = count * ((double) gap + i) / i;
-	return count;
+	return SskKernelDefault(SSK_KIND_SPAN);
 }
 
-SskPart
-SskKernelPart(const SskKernel *kernel, int index)
+SskKernel
+SskPaperKernel(bool pruned, int32_t n, double lambda, const int32_t *theta, bool normalized)
 {
-	SskPart part = {.form = kinds[kernel->kind].form,
-					.n = kernel->n_min + index,
-					.lambda = SskKindTakes(kernel->kind, SSK_OPTION_LAMBDA) ? kernel->lambda : 1,
-					.work_share = kernel->kind == SSK_KIND_AUTO || index == 0
-									  ? 1
-									  : (kernel->n_min + index) /
-											((index + 1) * (kernel->n_min + index / 2.0)),
-					.binary = kernel->binary,
-					.idf = kernel->weights};
+	SskKernel kernel = SskKernelDefault(pruned ? SSK_KIND_LP : SSK_KIND_SSK);
 
-	if (kernel->kind == SSK_KIND_AUTO && index == SSK_AUTO_SPAN)
-	{
-		part.lambda = DEFAULT_LAMBDA;
-		part.gap = DEFAULT_GAP;
-	}
-	else if (kernel->kind == SSK_KIND_AUTO)
-	{
-		part.n = AUTO_NGRAM_LENGTH;
-		part.binary = true;
-	}
-	else if (kernel->kind == SSK_KIND_SPAN)
-		part.gap = kernel->gap;
-	else if (kernel->kind == SSK_KIND_LP)
-		part.gap = kernel->theta == SSK_DEFAULT_THETA ? part.n : kernel->theta - 2 * part.n;
-
-	/* Single characters skip nothing, so every kind just counts them. */
-	if (part.n == 1 && part.form != SSK_FORM_WORDS)
-	{
-		part.binary |= part.form == SSK_FORM_DISTINCT;
-		part.form = SSK_FORM_GAPPED;
-		part.gap = 0;
-	}
-	part.gap = SSK_MIN(part.gap, 2 * SSK_MAX_TEXT_LENGTH);
-	part.shared_gap = kernel->kind == SSK_KIND_LP && part.gap > 0;
-	part.patterns = SskPatternCount(part.n, part.gap);
-	return part;
+	SskRequireLength(n);
+	kernel.n_min = kernel.n_max = n;
+	kernel.lambda = lambda;
+	kernel.normalized = normalized;
+	kernel.clean = SSK_CLEAN_NONE;
+	if (theta != NULL)
+		SskKernelSetTheta(&kernel, *theta);
+	SskKernelValidate(&kernel);
+	return kernel;
 }
 
-bool
-SskIsLongText(SskText text)
+SskKernel
+SskSpanKernel(int32_t n, double lambda, int32_t gap)
 {
-	int32_t enough;
+	SskKernel span = SskKernelDefault(SSK_KIND_SPAN);
 
-	if (text.length <= AUTO_ALWAYS_SHORT || text.length > SSK_AUTO_ALWAYS_LONG)
-		return text.length > SSK_AUTO_ALWAYS_LONG;
-	enough = (int32_t) ceil(sqrt(text.length));
-	return SskCountDistinct(text, enough) < enough;
+	span.n_min = span.n_max = n;
+	span.lambda = lambda;
+	span.gap = gap;
+	return span;
+}
+
+SskKernel
+SskKernelWithIdf(const SskKernel *kernel, const char *function)
+{
+	SskKernel unfitted = *kernel;
+
+	if (!SskKindTakes(kernel->kind, SSK_OPTION_IDF))
+		SskError(SSK_BAD_PARAMETER, "Use span, ngram or word.",
+				 "kernel of %s cannot be %s, which takes no idf", function,
+				 SskKindName(kernel->kind));
+	unfitted.idf = true;
+	unfitted.weights = NULL;
+	SskKernelValidate(&unfitted);
+	return unfitted;
 }
 
 bool
 SskKernelIsLinear(const SskKernel *kernel)
 {
 	return SskKindTakes(kernel->kind, SSK_OPTION_IDF) &&
-		   SskKernelPart(kernel, SskKernelPartCount(kernel) - 1).patterns <= SSK_MAX_PATTERNS;
+		   SskKernelLongestPart(kernel).patterns <= SSK_MAX_PATTERNS;
+}
+
+bool
+SskKernelIsIndexable(const SskKernel *kernel)
+{
+	SskKernel view = SskKernelView(kernel, SSK_VIEW_MAIN);
+
+	return SskKernelIsLinear(&view) && kernel->normalized && !kernel->idf;
 }
 
 void
 SskRequireBilinear(const SskKernel *kernel, const char *function)
 {
-	if (kernel->kind == SSK_KIND_AUTO)
+	if (!SskKernelIsBilinear(kernel))
 		SskError(SSK_BAD_PARAMETER,
 				 "auto is for comparing texts. Use 'span' for matrices and learning.",
 				 "kernel of %s cannot be auto, which is not an inner product", function);
 }
 
 void
-SskRequireNormalized(const SskKernel *kernel, const char *function)
-{
-	if (!kernel->normalized)
-		SskError(SSK_BAD_PARAMETER, "Leave that option out.",
-				 "kernel of %s must be normalized, but has normalized=false", function);
-}
-
-void
 SskRequireFitted(const SskKernel *kernel, const char *function)
 {
-	if (kernel->idf && kernel->weights == NULL)
+	if (SskKernelNeedsFitting(kernel))
 		SskError(SSK_BAD_PARAMETER,
 				 "Fit it to your texts first, with the aggregate ssk_idf(body, kernel).",
 				 "kernel of %s has idf=true but no weights", function);
@@ -220,5 +152,7 @@ SskRequireThreshold(const SskKernel *kernel, double threshold, const char *funct
 	if (!(threshold > 0 && threshold <= 1))
 		SskError(SSK_BAD_PARAMETER, "It is a similarity: 0.8 finds near duplicates.",
 				 "threshold of %s must be above 0 and at most 1, not %.15g", function, threshold);
-	SskRequireNormalized(kernel, function);
+	if (!kernel->normalized)
+		SskError(SSK_BAD_PARAMETER, "Leave that option out.",
+				 "kernel of %s must be normalized, but has normalized=false", function);
 }

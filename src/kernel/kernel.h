@@ -1,42 +1,32 @@
 /*
- * A kernel's parameters, and its division into parts: one for each length of
- * subsequence, or the two halves of auto. The algorithms see only parts.
+ * A kernel gives two texts a value. It is a kind with options, and divides into
+ * parts (features/part.h), one for each length of subsequence:
+ *
+ *		span(n=2..3, gap=1)		the parts {n = 2, gap = 1} and {n = 3, gap = 1}
+ *
+ * A part's form (form.h) says how to list its features and which algorithm of
+ * pair/ evaluates it. similarity.h normalizes the parts' values and adds them up.
+ *
+ * Most kernels are then bilinear: a product of two vectors (vector.h). auto is
+ * not. It mixes two bilinear kernels, its views, and has the parts of both.
+ *
+ * The kinds are a table in kinds.c. Code outside this folder asks for the
+ * properties below, and never for a kind.
  */
 #ifndef SSK_KERNEL_H
 #define SSK_KERNEL_H
 
-#include "text/text.h"
+#include "features/part.h"
 
-#define SSK_MAX_N 32
 #define SSK_MAX_PARTS SSK_MAX_N
-
-/* As n_min and n_max: n=all. */
-#define SSK_ALL_LENGTHS 0
 
 /* As theta: three times each length. */
 #define SSK_DEFAULT_THETA 0
 
-/* Explicit features are listed only up to this many patterns a position. */
-#define SSK_MAX_PATTERNS 2000
-
-/* The numbers are stored. */
-typedef enum SskKind
-{
-	SSK_KIND_AUTO = 0,
-	SSK_KIND_DISTINCT = 1,
-	SSK_KIND_LP = 2,
-	SSK_KIND_NGRAM = 3,
-	SSK_KIND_SPAN = 4,
-	SSK_KIND_SSK = 5,
-	SSK_KIND_WORD = 6
-} SskKind;
-
-#define SSK_KINDS 7
-
 /* Options that the kind does not take keep their defaults. */
 typedef struct SskKernel
 {
-	SskKind kind;
+	int kind; /* an SskKind (kinds.h) */
 	int32_t n_min;
 	int32_t n_max;
 	double lambda;
@@ -46,66 +36,55 @@ typedef struct SskKernel
 	bool idf;
 	bool binary;
 	SskCleaning clean;
-	const struct SskIdf *weights; /* with idf: NULL until fitted (idf.h) */
+	const struct SskIdf *weights; /* with idf: NULL until fitted */
 } SskKernel;
 
-typedef enum SskForm
-{
-	SSK_FORM_GAPPED,  /* subsequences that skip at most `gap` characters: span, lp, ngram */
-	SSK_FORM_FULL,	  /* all subsequences: ssk */
-	SSK_FORM_WORDS,	  /* word */
-	SSK_FORM_DISTINCT /* all subsequences, each counted once */
-} SskForm;
-
 /*
- * Throughout, lambda^n is factored out of each text's weights: an occurrence
- * that skips g characters weighs lambda^g.
+ * A kernel is never above its main view, nor above its long view if either text
+ * is long. A bilinear kernel is its own main view, and takes no text for long.
  */
-typedef struct SskPart
+typedef enum SskView
 {
-	SskForm form;
-	int32_t n; /* 1 for words; may be SSK_ALL_LENGTHS for distinct */
-	double lambda;
-	int32_t gap;
-	bool shared_gap; /* lp: the two occurrences skip at most `gap` between them */
-	bool binary;
-	const struct SskIdf *idf;
-	double work_share; /* of the work for this length and all shorter ones of a range */
-	double patterns;   /* gapped: the ways to skip characters from one position */
-} SskPart;
+	SSK_VIEW_MAIN,
+	SSK_VIEW_LONG
+} SskView;
 
-/* The parts of auto. */
-#define SSK_AUTO_SPAN 0
-#define SSK_AUTO_NGRAM 1
+#define SSK_VIEWS 2
 
-/* Past this length, auto treats a text as long whatever its alphabet. */
-#define SSK_AUTO_ALWAYS_LONG 300
+/* A long view is one part: the different runs of this many characters. */
+#define SSK_LONG_N 10
 
-extern SskKernel SskKernelDefault(SskKind kind);
+/* The defaults of the functions that compare texts, and of matrices and learning. */
+extern SskKernel SskComparingKernel(void);
+extern SskKernel SskLearningKernel(void);
 
-/* Raises an error for parameters out of range; settles those with several spellings. */
-extern void SskKernelValidate(SskKernel *kernel);
+/* The papers' kernels, ssk and lp, for texts as given. theta may be NULL. */
+extern SskKernel SskPaperKernel(bool pruned, int32_t n, double lambda, const int32_t *theta,
+								bool normalized);
+extern SskKernel SskSpanKernel(int32_t n, double lambda, int32_t gap);
 
-/* For values given by a user, to whom 0 means neither n=all nor the default theta. */
-extern void SskRequireLength(int32_t n);
-extern void SskKernelSetTheta(SskKernel *kernel, int32_t theta);
+/* The same kernel with idf that has yet to be fitted; an error names the function. */
+extern SskKernel SskKernelWithIdf(const SskKernel *kernel, const char *function);
 
-/* The ways for an occurrence of length n to skip at most `gap` characters. */
-extern double SskPatternCount(int32_t n, int32_t gap);
-
-extern const char *SskKindName(SskKind kind);
 extern int SskKernelPartCount(const SskKernel *kernel);
 extern SskPart SskKernelPart(const SskKernel *kernel, int index);
 
-/* Whether auto treats this cleaned text as long. */
-extern bool SskIsLongText(SskText text);
+/* Of a bilinear kernel, it has the most patterns, slots and features. */
+extern SskPart SskKernelLongestPart(const SskKernel *kernel);
 
-/* span, ngram or word within SSK_MAX_PATTERNS: what idf, the index and liblinear need. */
+extern bool SskKernelIsBilinear(const SskKernel *kernel);
+extern SskKernel SskKernelView(const SskKernel *kernel, SskView view);
+extern bool SskIsLongText(const SskKernel *kernel, SskText text);
+
+/* Normalized, a true inner product passes 1 only by rounding. */
+extern bool SskKernelMayPassOne(const SskKernel *kernel);
+
+/* span, ngram or word within SSK_MAX_PATTERNS: what idf and liblinear need. */
 extern bool SskKernelIsLinear(const SskKernel *kernel);
+extern bool SskKernelIsIndexable(const SskKernel *kernel);
 
 /* Each raises an error that names the function, unless the kernel suits it. */
-extern void SskRequireBilinear(const SskKernel *kernel, const char *function); /* not auto */
-extern void SskRequireNormalized(const SskKernel *kernel, const char *function);
+extern void SskRequireBilinear(const SskKernel *kernel, const char *function);
 extern void SskRequireFitted(const SskKernel *kernel, const char *function);
 
 /* Checks that a threshold lies in (0, 1] and that the kernel is normalized. */

@@ -111,7 +111,7 @@ ReadLengths(const char **next, const Word *first, SskKernel *kernel)
 {
 	if (strcmp(first->chars, "all") == 0)
 	{
-		if (kernel->kind != SSK_KIND_DISTINCT)
+		if (!SskKindTakesAllLengths(kernel->kind))
 			SskError(SSK_BAD_PARAMETER, "Give a range, such as n=1..5.",
 					 "n=all is only for distinct, not %s", SskKindName(kernel->kind));
 		kernel->n_min = kernel->n_max = SSK_ALL_LENGTHS;

@@ -1,10 +1,13 @@
-/* From the values of a kernel's parts to its own: normalization, ranges of n, and auto. */
-#include "kernel/pair/chooser.h"
+/* From the values of a kernel's parts to its own. */
+#include "kernel/similarity.h"
 
-#include <math.h>
+#include "base/costs.h"
+#include "kernel/auto.h"
+#include "kernel/kinds.h"
+#include "kernel/normalize.h"
 
-/* Two numbers below this can be multiplied without overflow. */
-#define SAFE_FACTOR 1e150
+/* Up to this length, counting bits beats every other algorithm that could apply. */
+#define ALWAYS_POPCOUNT 256
 
 SskPrepared *
 SskPreparedCreate(const SskKernel *kernel)
@@ -14,6 +17,7 @@ SskPreparedCreate(const SskKernel *kernel)
 
 	prepared->kernel = *kernel;
 	prepared->part_count = count;
+	prepared->main_parts = count - !SskKernelIsBilinear(kernel);
 	for (int i = 0; i < count; i++)
 		prepared->parts[i].part = SskKernelPart(kernel, i);
 	return prepared;
@@ -31,16 +35,38 @@ void
 SskPrepare(SskPrepared *prepared, SskText text)
 {
 	prepared->text = text;
-	prepared->is_long = prepared->kernel.kind == SSK_KIND_AUTO && SskIsLongText(text);
+	prepared->is_long = SskIsLongText(&prepared->kernel, text);
 	for (int i = 0; i < prepared->part_count; i++)
 		prepared->parts[i].has_self = prepared->parts[i].has_features = false;
+}
+
+/* With lambda^(2n) factored out. `a` must be no longer than `b`; they may be the same. */
+static SskBigFloat
+PartValue(SskPrepared *a, SskPrepared *b, int index)
+{
+	const SskPart *part = &a->parts[index].part;
+	SskPlan plan = {SSK_BY_POPCOUNT, 0, 0};
+	const SskFeatures *features;
+
+	if (a->text.length < part->n)
+		return (SskBigFloat){0, 0};
+	if (b->text.length > ALWAYS_POPCOUNT || !SskCanPopcount(part))
+		plan = a == b ? SskPlanSelf(part, a->text.length)
+					  : SskPlanPair(part, a->text.length, b->text.length, a->kernel.normalized);
+	if (plan.algorithm != SSK_BY_FEATURES)
+		return SskRunPlan(part, plan, a->text, b->text);
+
+	SskRequireSteps(part, plan.steps, a->text, b->text);
+	features = SskPreparedFeatures(a, index);
+	return (SskBigFloat){
+		a == b ? features->self : SskFeaturesProduct(features, SskPreparedFeatures(b, index)), 0};
 }
 
 SskBigFloat
 SskPreparedSelf(SskPrepared *prepared, int part)
 {
 	if (!prepared->parts[part].has_self)
-		SskPreparedSetSelf(prepared, part, SskPairValue(prepared, prepared, part));
+		SskPreparedSetSelf(prepared, part, PartValue(prepared, prepared, part));
 	return prepared->parts[part].self;
 }
 
@@ -64,40 +90,36 @@ SskPreparedFeatures(SskPrepared *prepared, int part)
 	return &entry->features;
 }
 
-int
-SskPreparedLengths(const SskPrepared *prepared)
+/* How many parts of the main view the text is long enough for. */
+static int
+LiveParts(const SskPrepared *prepared)
 {
 	int count = 0;
 
-	while (count < prepared->part_count && prepared->parts[count].part.n <= prepared->text.length)
+	while (count < prepared->main_parts && prepared->parts[count].part.n <= prepared->text.length)
 		count++;
 	return count;
 }
 
 double
-SskNormalize(SskBigFloat value, SskBigFloat a_self, SskBigFloat b_self)
+SskPreparedScale(SskPrepared *prepared, int part)
 {
-	double a = a_self.fraction;
-	double b = b_self.fraction;
-	int32_t exponent = value.exponent - (a_self.exponent + b_self.exponent) / 2;
-	double ratio;
+	const SskPreparedPart *own = &prepared->parts[part];
+	SskBigFloat self = {own->features.self, 0};
 
-	if (value.fraction == 0)
-		return 0;
-
-	/* One root is exact more often: proportional counts then give exactly 1. */
-	ratio = value.fraction / (a < SAFE_FACTOR && b < SAFE_FACTOR ? sqrt(a * b) : sqrt(a) * sqrt(b));
-	return exponent == 0 ? ratio : ldexp(ratio, exponent);
+	if (prepared->kernel.normalized && !own->has_features)
+		self = SskPreparedSelf(prepared, part);
+	return SskPartScale(&prepared->kernel, &own->part, self,
+						part < prepared->main_parts ? LiveParts(prepared) : 1);
 }
 
 double
-SskPartFactor(const SskPart *part)
+SskPairScale(SskPrepared *a, SskPrepared *b, int part)
 {
-	double factor = 1;
-
-	for (int i = 0; i < part->n; i++)
-		factor *= part->lambda;
-	return factor;
+	if (!a->kernel.normalized)
+		return SskPreparedScale(a, part) * SskPreparedScale(b, part);
+	return SskNormalize((SskBigFloat){1, 0}, SskPreparedSelf(a, part), SskPreparedSelf(b, part)) /
+		   (part < a->main_parts ? sqrt(LiveParts(a) * LiveParts(b)) : 1);
 }
 
 /* The longer text's own value costs the most, so it comes first and meets any limit early. */
@@ -109,7 +131,7 @@ NormalizedPart(SskPrepared *a, SskPrepared *b, int part)
 	if (a->text.length < a->parts[part].part.n)
 		return 0;
 	b_self = SskPreparedSelf(b, part);
-	return SskNormalize(SskPairValue(a, b, part), SskPreparedSelf(a, part), b_self);
+	return SskNormalize(PartValue(a, b, part), SskPreparedSelf(a, part), b_self);
 }
 
 static double
@@ -119,7 +141,7 @@ RawValue(SskPrepared *a, SskPrepared *b)
 
 	for (int part = a->part_count - 1; part >= 0; part--)
 	{
-		SskBigFloat value = SskPairValue(a, b, part);
+		SskBigFloat value = PartValue(a, b, part);
 		double factor = SskPartFactor(&a->parts[part].part);
 
 		sum += (value.exponent == 0 ? value.fraction : ldexp(value.fraction, value.exponent)) *
@@ -132,24 +154,26 @@ RawValue(SskPrepared *a, SskPrepared *b)
 }
 
 static double
-NormalizedValue(SskPrepared *a, SskPrepared *b)
+MainValue(SskPrepared *a, SskPrepared *b)
 {
 	double sum = 0;
 
-	if (a->kernel.kind == SSK_KIND_AUTO)
-	{
-		double ngram = a->is_long || b->is_long ? NormalizedPart(a, b, SSK_AUTO_NGRAM) : 1;
-		double span = ngram > 0 ? NormalizedPart(a, b, SSK_AUTO_SPAN) : 0;
-
-		return SSK_MIN(ngram, span);
-	}
-	for (int part = a->part_count - 1; part >= 0; part--)
+	for (int part = a->main_parts - 1; part >= 0; part--)
 		sum += NormalizedPart(a, b, part);
-	if (a->part_count > 1 && sum > 0)
-		sum /= sqrt(SskPreparedLengths(a) * SskPreparedLengths(b));
+	if (a->main_parts > 1 && sum > 0)
+		sum /= sqrt(LiveParts(a) * LiveParts(b));
+	return sum > 1 && !SskKernelMayPassOne(&a->kernel) ? 1 : sum;
+}
 
-	/* An inner product passes 1 only by rounding. */
-	return a->kernel.kind == SSK_KIND_LP ? sum : SSK_MIN(sum, 1);
+static double
+NormalizedValue(SskPrepared *a, SskPrepared *b)
+{
+	double long_value;
+
+	if (!a->is_long && !b->is_long)
+		return MainValue(a, b);
+	long_value = NormalizedPart(a, b, a->main_parts);
+	return long_value > 0 ? fmin(long_value, MainValue(a, b)) : 0;
 }
 
 double
@@ -166,30 +190,33 @@ SskSimilarity(SskPrepared *a, SskPrepared *b)
 	return order == 0 ? 1 : NormalizedValue(first, second);
 }
 
-int
-SskAutoPart(SskPrepared *a, SskPrepared *b)
+void
+SskViewShares(SskPrepared *a, SskPrepared *b, double shares[SSK_VIEWS])
 {
 	SskPrepared *first = a->text.length <= b->text.length ? a : b;
 	SskPrepared *second = first == a ? b : a;
 
-	if ((a->is_long || b->is_long) && NormalizedPart(first, second, SSK_AUTO_NGRAM) <
-										  NormalizedPart(first, second, SSK_AUTO_SPAN))
-		return SSK_AUTO_NGRAM;
-	return SSK_AUTO_SPAN;
+	shares[SSK_VIEW_LONG] = (a->is_long || b->is_long) &&
+							NormalizedPart(first, second, a->main_parts) < MainValue(first, second);
+	shares[SSK_VIEW_MAIN] = 1 - shares[SSK_VIEW_LONG];
 }
 
 double
 SskSimilarityCost(const SskKernel *kernel, int32_t a_length, int32_t b_length)
 {
-	double cost = 20;
+	int32_t shorter = SSK_MIN(a_length, b_length);
+	int32_t longer = SSK_MAX(a_length, b_length);
+	int parts = SskKernelPartCount(kernel) -
+				(!SskKernelIsBilinear(kernel) && longer <= SSK_AUTO_ALWAYS_LONG);
+	double cost = SSK_COST_SIMILARITY;
 
-	for (int i = 0; i < SskKernelPartCount(kernel); i++)
+	for (int i = 0; i < parts; i++)
 	{
 		SskPart part = SskKernelPart(kernel, i);
 
-		if (kernel->kind != SSK_KIND_AUTO || i == SSK_AUTO_SPAN ||
-			SSK_MAX(a_length, b_length) > SSK_AUTO_ALWAYS_LONG)
-			cost += SskPairCost(&part, SSK_MIN(a_length, b_length), SSK_MAX(a_length, b_length));
+		if (shorter >= part.n)
+			cost += SskUsualCost(&part, SskPlanPair(&part, shorter, longer, false),
+								 (double) shorter + longer);
 	}
 	return cost;
 }

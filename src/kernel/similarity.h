@@ -6,14 +6,8 @@
 #ifndef SSK_SIMILARITY_H
 #define SSK_SIMILARITY_H
 
-#include "features/features.h"
-
-/* fraction * 2^exponent. Only distinct(n=all) outgrows a double and has an exponent. */
-typedef struct SskBigFloat
-{
-	double fraction;
-	int32_t exponent;
-} SskBigFloat;
+#include "kernel/form.h"
+#include "kernel/kernel.h"
 
 typedef struct SskPreparedPart
 {
@@ -34,8 +28,9 @@ typedef struct SskPrepared
 {
 	SskKernel kernel;
 	SskText text;
-	bool is_long; /* under auto */
+	bool is_long;
 	int part_count;
+	int main_parts; /* those of the main view, which come first */
 	SskPreparedPart parts[];
 } SskPrepared;
 
@@ -53,20 +48,17 @@ extern void SskPreparedSetSelf(SskPrepared *prepared, int part, SskBigFloat self
 /* Needs SskPartHasFeatures. Valid until the next SskPrepare. */
 extern const SskFeatures *SskPreparedFeatures(SskPrepared *prepared, int part);
 
-/* How many lengths of a range the text is long enough for. */
-extern int SskPreparedLengths(const SskPrepared *prepared);
+/* SskPartScale for this text. */
+extern double SskPreparedScale(SskPrepared *prepared, int part);
 
-/* value / sqrt(a_self * b_self), or 0 if the value is. */
-extern double SskNormalize(SskBigFloat value, SskBigFloat a_self, SskBigFloat b_self);
-
-/* lambda^n, which is factored out of each text's weights. */
-extern double SskPartFactor(const SskPart *part);
+/* The product of the two texts' scales, but exact more often. */
+extern double SskPairScale(SskPrepared *a, SskPrepared *b, int part);
 
 /* Both must have been created for the same kernel. */
 extern double SskSimilarity(SskPrepared *a, SskPrepared *b);
 
-/* Under auto, the part that gives that value. */
-extern int SskAutoPart(SskPrepared *a, SskPrepared *b);
+/* That value is the sum of the views' values, each times its share. */
+extern void SskViewShares(SskPrepared *a, SskPrepared *b, double shares[SSK_VIEWS]);
 
 /* Roughly how long SskSimilarity takes for texts of these lengths, in nanoseconds, selves known. */
 extern double SskSimilarityCost(const SskKernel *kernel, int32_t a_length, int32_t b_length);

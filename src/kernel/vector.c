@@ -1,29 +1,20 @@
 #include "kernel/vector.h"
 
-#include <math.h>
-
 /* Those of lp at its defaults, for which loops are unrolled. */
 #define USUAL_SLOTS 4
-
-/* The longest part has the most patterns and slots. */
-static SskPart
-LongestPart(const SskKernel *kernel)
-{
-	return SskKernelPart(kernel, SskKernelPartCount(kernel) - 1);
-}
 
 bool
 SskKernelHasVectors(const SskKernel *kernel)
 {
-	SskPart part = LongestPart(kernel);
+	SskPart part = SskKernelLongestPart(kernel);
 
-	return kernel->kind != SSK_KIND_AUTO && SskPartHasFeatures(&part);
+	return SskKernelIsBilinear(kernel) && SskPartHasFeatures(&part);
 }
 
 int
 SskKernelSlots(const SskKernel *kernel)
 {
-	SskPart part = LongestPart(kernel);
+	SskPart part = SskKernelLongestPart(kernel);
 
 	return SskPartSlots(&part);
 }
@@ -40,18 +31,6 @@ SskVectorBound(const SskKernel *kernel, SskText text)
 		bound += SskFeatureBound(&part, text) * SskPartSlots(&part);
 	}
 	return bound;
-}
-
-double
-SskVectorScale(SskPrepared *prepared, int part)
-{
-	const SskFeatures *features = SskPreparedFeatures(prepared, part);
-
-	if (features->vocabulary.count == 0)
-		return 0;
-	if (!prepared->kernel.normalized)
-		return SskPartFactor(&prepared->parts[part].part);
-	return 1 / sqrt(features->self * SskPreparedLengths(prepared));
 }
 
 static void
@@ -119,11 +98,13 @@ Vectorize(SskPrepared *prepared, SskSide side, SskVocabulary *vocabulary, bool a
 			SskError(SSK_OVER_LIMIT, "Lower n or theta.", "the texts have more than %d features",
 					 INT32_MAX / stride);
 		if (features->slots == 1)
-			Append(vector, features, 1, stride, side, SskVectorScale(prepared, part));
+			Append(vector, features, 1, stride, side, SskPreparedScale(prepared, part));
 		else if (features->slots == USUAL_SLOTS && side == SSK_LEFT)
-			Append(vector, features, USUAL_SLOTS, stride, SSK_LEFT, SskVectorScale(prepared, part));
+			Append(vector, features, USUAL_SLOTS, stride, SSK_LEFT,
+				   SskPreparedScale(prepared, part));
 		else
-			Append(vector, features, features->slots, stride, side, SskVectorScale(prepared, part));
+			Append(vector, features, features->slots, stride, side,
+				   SskPreparedScale(prepared, part));
 	}
 
 	/* Such a text is too short, or too blank, to be any other's feature. */

@@ -45,7 +45,4 @@ extern void SskVectorFree(SskVector *vector);
 extern void SskVectorRightOfLeft(SskVector *right, const int32_t *indexes, const double *values,
 								 int32_t count, int slots);
 
-/* What turns a part's feature weights into the vector's values; 0 if it has no features. */
-extern double SskVectorScale(SskPrepared *prepared, int part);
-
 #endif

@@ -1,7 +1,7 @@
 #include "learn/examples.h"
 
 #include "base/sort.h"
-#include "features/idf.h"
+#include "kernel/fit.h"
 
 #define MOST_ROWS (INT32_MAX / 2)
 
@@ -163,12 +163,11 @@ SskCountLabels(const SskDataSet *data)
 SskKernel
 SskKernelFitRows(const SskKernel *kernel, const SskDataSet *data)
 {
-	SskText *texts = SSK_NEW(SskText, data->row_count);
-	SskKernel fitted;
+	SskKernel fitted = *kernel;
+	SskFitter fitter = SskFitBegin(kernel);
 
 	for (int32_t i = 0; i < data->row_count; i++)
-		texts[i] = data->texts[data->rows[i].text];
-	fitted = SskKernelFit(kernel, texts, data->row_count);
-	SskFree(texts);
+		SskFitAdd(fitter, data->texts[data->rows[i].text]);
+	SskFitEnd(fitter, &fitted);
 	return fitted;
 }

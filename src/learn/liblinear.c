@@ -145,15 +145,6 @@ ApplyVector(const SskProblem *problem, const SskWeights *weights, int32_t text, 
 		SskWeightsApply(weights, node->index - FIRST_FEATURE_INDEX, node->value, sums);
 }
 
-void
-SskProblemAddVector(const SskProblem *problem, int32_t text, double factor, double *weights)
-{
-	const struct feature_node *node = problem->nodes[text];
-
-	for (node++; node->index != END_INDEX; node++)
-		weights[node->index - FIRST_FEATURE_INDEX] += factor * node->value;
-}
-
 /* Trains one function on the rows outside a fold, or on all for fold -1. */
 static struct model *
 Fit(const SskJob *job, int32_t function, const double *targets, int fold)
@@ -278,4 +269,5 @@ const SskLibrary SskLiblinear = {.problem_bytes = VectorBytes,
 								 .make = MakeVectors,
 								 .solver_bytes = SolverBytes,
 								 .solve = Solve,
+								 .growth = SSK_BY_ROWS,
 								 .apply = ApplyVector};

@@ -2,6 +2,7 @@
 #ifndef SSK_LIBRARY_H
 #define SSK_LIBRARY_H
 
+#include "base/pilot.h"
 #include "learn/solver.h"
 
 typedef struct SskJob
@@ -31,6 +32,7 @@ typedef struct SskLibrary
 
 	/* Runs in isolation, and sends an answer for each function in turn. */
 	void (*solve)(const SskJob *job);
+	SskGrowth growth; /* of its time */
 
 	/* Adds the text's inputs, weighted, to the sums. */
 	void (*apply)(const SskProblem *problem, const SskWeights *weights, int32_t text, double *sums);

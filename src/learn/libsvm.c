@@ -228,4 +228,5 @@ const SskLibrary SskLibsvm = {.problem_bytes = MatrixBytes,
 							  .make = MakeMatrix,
 							  .solver_bytes = SolverBytes,
 							  .solve = Solve,
+							  .growth = SSK_BY_ROWS_AND_TEXTS,
 							  .apply = ApplyRow};

@@ -11,6 +11,7 @@
  */
 #include "learn/model.h"
 
+#include "kernel/fit.h"
 #include "kernel/vector.h"
 #include "learn/examples.h"
 
@@ -84,7 +85,7 @@ static void
 ReadSetting(SskModel *model, SskReader *reader)
 {
 	model->kernel = SskKernelRead(reader);
-	if (model->kernel.kind == SSK_KIND_AUTO || (model->kernel.idf && model->kernel.weights == NULL))
+	if (!SskKernelIsBilinear(&model->kernel) || SskKernelNeedsFitting(&model->kernel))
 		SskReaderFail(reader, "its kernel cannot be a model's");
 	model->options = SskOptionsRead(reader, &model->arena);
 	model->solver = (SskSolver) SskReadNumber(reader, SSK_SOLVER_LIBLINEAR);

@@ -29,15 +29,10 @@ typedef struct SskModel
 	SskArena arena;
 } SskModel;
 
-/* Such a kernel has up to the cube of the alphabet in features; this many are still quick to list.
+/* With any gap, a text has up to the cube of the alphabet in features; this many are still quick to
+ * list.
  */
 #define SSK_MOST_CUBED_FEATURES 1e6
-
-SSK_INLINE bool
-SskHasAnyGaps(const SskKernel *kernel)
-{
-	return kernel->kind == SSK_KIND_SSK || kernel->kind == SSK_KIND_DISTINCT;
-}
 
 extern void SskModelWrite(const SskModel *model, SskWriter *writer);
 

@@ -113,7 +113,7 @@ MaskUnknown(SskScorer *scorer, SskText text)
 /*
  * For a text with too many features to list, as when it is in another script
  * than the model. Masking keeps the weights of all features that the model has,
- * and the norm comes from the text itself, which is long enough for every part.
+ * and the norm comes from the text itself.
  */
 static void
 AddMasked(SskScorer *scorer, SskText text)
@@ -123,13 +123,12 @@ AddMasked(SskScorer *scorer, SskText text)
 
 	for (int part = 0; part < prepared->part_count; part++)
 	{
-		double scale = SskPartFactor(&prepared->parts[part].part);
+		double scale;
 		const SskFeatures *features;
 		int32_t *ids;
 
 		SskPrepare(prepared, text);
-		if (prepared->kernel.normalized)
-			scale = 1 / sqrt(SskPreparedSelf(prepared, part).fraction * prepared->part_count);
+		scale = SskPreparedScale(prepared, part);
 		SskPrepare(prepared, (SskText){masked, text.length});
 		features = SskPreparedFeatures(prepared, part);
 		ids = SSK_NEW(int32_t, features->vocabulary.count);
@@ -152,7 +151,7 @@ AddFeatures(SskScorer *scorer, SskText text)
 
 	if (scorer->table != NULL && SskTableApply(scorer->table, text, scorer->decisions))
 		return;
-	if (SskHasAnyGaps(&scorer->model->kernel) &&
+	if (SskKernelLongestPart(&scorer->model->kernel).any_gap &&
 		SskVectorBound(&scorer->model->kernel, text) > SSK_MOST_CUBED_FEATURES)
 	{
 		AddMasked(scorer, text);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/pilot.h"
 #include "learn/isolate.h"
 #include "learn/library.h"
 
@@ -102,8 +103,9 @@ SskRequireWeightedLabels(const SskOptions *options, const SskDataSet *data)
 	}
 }
 
-double *
-SskClassWeights(const SskDataSet *data, const SskOptions *options)
+/* A new array, by label, of the factors on the cost. */
+static double *
+ClassWeights(const SskDataSet *data, const SskOptions *options)
 {
 	double *weights = SSK_NEW(double, data->label_count);
 	int32_t *counts = SskCountLabels(data);
@@ -175,6 +177,7 @@ RunLibrary(void *argument)
 {
 	const SskJob *job = argument;
 
+	SskSend(job, 0);
 	LibraryOf(job->problem->solver)->solve(job);
 }
 
@@ -196,11 +199,15 @@ CollectAnswers(void *argument)
 	size_t capacity = 0;
 	size_t count = 0;
 
+	/* The solver has started, which takes as long for any problem. */
+	SskReceive(job, 0);
 	for (int32_t function = 0; function < functions; function++)
 	{
 		SskAnswer answer;
 
+		SskPilotStep(LibraryOf(job->problem->solver)->growth);
 		SskReceive(&answer, sizeof(answer));
+		SskPilotStep(SSK_BY_TEXTS);
 		RequireFinite(answer.intercept + answer.sigmoid.slope + answer.sigmoid.shift);
 		svm->intercepts[function] = answer.intercept;
 		if (svm->sigmoids != NULL)
@@ -220,6 +227,7 @@ CollectAnswers(void *argument)
 	}
 	svm->weights = SskWeightsFromEntries(entries, count, job->problem->input_count, functions);
 	SskFree(entries);
+	SskPilotStep(SSK_FIXED);
 }
 
 SskSvm
@@ -228,7 +236,7 @@ SskSolve(const SskProblem *problem, const SskDataSet *data, const SskOptions *op
 	SskJob job = {.problem = problem,
 				  .data = data,
 				  .options = options,
-				  .class_weights = SskClassWeights(data, options),
+				  .class_weights = ClassWeights(data, options),
 				  .svm = SskSvmShape(data->label_count,
 									 SskChoosePairs(options, problem->solver, data->label_count))};
 	int32_t functions = job.svm.weights.function_count;
@@ -240,7 +248,9 @@ SskSolve(const SskProblem *problem, const SskDataSet *data, const SskOptions *op
 	job.svm.intercepts = SSK_NEW(double, functions);
 	if (options->probability)
 		job.svm.sigmoids = SSK_NEW(SskSigmoid, functions);
+	SskPilotStep(SSK_FIXED);
 	SskIsolate(RunLibrary, CollectAnswers, &job);
+	SskPilotStep(SSK_BY_TEXTS);
 	SskFree(reserved);
 	SskFree(job.class_weights);
 	return job.svm;

@@ -38,13 +38,6 @@ extern SskSvm SskSolve(const SskProblem *problem, const SskDataSet *data,
 extern void SskProblemDecisions(const SskProblem *problem, const SskSvm *svm, int32_t text,
 								double *decisions);
 
-/* For liblinear's problem: adds a text's vector, times the factor, to weights by feature. */
-extern void SskProblemAddVector(const SskProblem *problem, int32_t text, double factor,
-								double *weights);
-
-/* A new array, by label, of the factors on the cost. */
-extern double *SskClassWeights(const SskDataSet *data, const SskOptions *options);
-
 /* Raises an error if a class weight names a label that no row has. */
 extern void SskRequireWeightedLabels(const SskOptions *options, const SskDataSet *data);
 

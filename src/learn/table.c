@@ -14,7 +14,8 @@
 
 #include "base/sort.h"
 #include "features/idf.h"
-#include "kernel/similarity.h"
+#include "features/occurrences.h"
+#include "kernel/normalize.h"
 
 /* Latin, Greek, Cyrillic, Hebrew and Arabic, and punctuation. Later scripts have too many signs. */
 #define CHAR_LIMIT 0x2100
@@ -42,7 +43,7 @@ struct SskTable
 
 	/* For the text at hand. */
 	int32_t capacity;
-	uint32_t *digits;  /* times record_size; then, for each depth, the prefixes' places */
+	uint32_t *digits;  /* times record_size; then the places of one pattern's prefixes */
 	uint32_t *touched; /* the places of the records with a count */
 	int32_t touched_count;
 };
@@ -164,10 +165,10 @@ SskTableCreate(const SskModel *model)
 {
 	const SskKernel *kernel = &model->kernel;
 	int32_t functions = model->svm.weights.function_count;
-	SskPart longest = SskKernelPart(kernel, SskKernelPartCount(kernel) - 1);
+	SskPart longest = SskKernelLongestPart(kernel);
 	SskTable *table;
 
-	if (longest.form != SSK_FORM_GAPPED || longest.shared_gap || functions > MOST_FUNCTIONS ||
+	if (!SskPartHasPatterns(&longest) || longest.shared_gap || functions > MOST_FUNCTIONS ||
 		pow(longest.lambda, longest.gap) < LEAST_WEIGHT)
 		return NULL;
 
@@ -198,50 +199,40 @@ Reserve(SskTable *table, int32_t length)
 		return;
 	table->capacity = length + length / 2;
 	most_touched = fmin(table->patterns * table->capacity, RecordCount(kernel, table->radix));
-	SSK_RESIZE(table->digits, (size_t) table->capacity * (kernel->n_max + 1));
+	SSK_RESIZE(table->digits, 2 * (size_t) table->capacity);
 	SSK_RESIZE(table->touched, most_touched + 1);
 }
 
-/*
- * Counts the occurrences that start at each position and go on from the given
- * prefixes, with their next character `offset` on. Each has the same weight.
- */
+/* Counts one pattern's occurrences. */
 static void
-Extend(SskTable *table, const SskPart *part, double *records, int32_t length, int32_t depth,
-	   int32_t offset, double weight)
+Count(SskTable *table, const SskPattern *pattern, int n, double *records)
 {
-	const uint32_t *restrict digits = table->digits + offset;
-	const uint32_t *restrict prefixes = table->digits + (size_t) (depth + 1) * table->capacity;
-	int32_t starts = length - offset;
+	const uint32_t *restrict last = table->digits + pattern->offsets[n - 1];
+	uint32_t *restrict prefixes = table->digits + table->capacity;
+	uint32_t *restrict touched = table->touched + table->touched_count;
+	const int32_t starts = pattern->starts;
+	const uint32_t radix = table->radix;
+	const double weight = pattern->weight;
 
-	if (depth == part->n - 1)
+	if (n == 1)
+		memset(prefixes, 0, sizeof(uint32_t) * starts);
+	for (int k = 0; k < n - 1; k++)
 	{
-		uint32_t *restrict touched = table->touched + table->touched_count;
+		const uint32_t *restrict digits = table->digits + pattern->offsets[k];
 
 		for (int32_t i = 0; i < starts; i++)
-		{
-			uint32_t place = prefixes[i] + digits[i];
-			double count = records[place];
-
-			*touched = place;
-			touched += count <= 0;
-			records[place] = count + weight;
-		}
-		table->touched_count = (int32_t) (touched - table->touched);
+			prefixes[i] = ((k == 0 ? 0 : prefixes[i]) + digits[i]) * radix;
 	}
-	else
+	for (int32_t i = 0; i < starts; i++)
 	{
-		uint32_t *restrict longer = table->digits + (size_t) (depth + 2) * table->capacity;
-		uint32_t radix = table->radix;
+		uint32_t place = prefixes[i] + last[i];
+		double count = records[place];
 
-		for (int32_t i = 0; i < starts; i++)
-			longer[i] = (prefixes[i] + digits[i]) * radix;
-		for (int32_t next = offset + 1; next <= depth + 1 + part->gap && next < length; next++)
-		{
-			Extend(table, part, records, length, depth + 1, next, weight);
-			weight *= part->lambda;
-		}
+		*touched = place;
+		touched += count <= 0;
+		records[place] = count + weight;
 	}
+	table->touched_count = (int32_t) (touched - table->touched);
 }
 
 /* Adds the touched records to the sums and clears them. Returns the text's product with itself. */
@@ -284,26 +275,27 @@ SskTableApply(SskTable *table, SskText text, double *decisions)
 			return false;
 		table->digits[i] = table->digit_of[text.chars[i]] * table->record_size;
 	}
-	memset(table->digits + table->capacity, 0, sizeof(uint32_t) * text.length);
 
 	for (int index = 0; index < parts; index++)
 	{
 		const SskPart *part = &table->parts[index];
 		double *records = table->records[index];
 		double sums[MOST_FUNCTIONS] = {0};
+		SskPattern pattern;
 		double self;
 		double scale;
 
 		SskCheckInterrupts();
 		table->touched_count = 0;
-		Extend(table, part, records, text.length, 0, 0, 1);
+		SSK_FOR_EACH_PATTERN (pattern, part, text.length)
+			Count(table, &pattern, part->n, records);
 		if (functions == 1)
 			self = Gather(table, part, records, 1, sums);
 		else
 			self = Gather(table, part, records, functions, sums);
 
 		/* The text is long enough for every part. */
-		scale = kernel->normalized ? 1 / sqrt(self * parts) : SskPartFactor(part);
+		scale = SskPartScale(kernel, part, (SskBigFloat){self, 0}, parts);
 		for (int32_t function = 0; function < functions; function++)
 			decisions[function] += scale * sums[function];
 	}

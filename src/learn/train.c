@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "base/pilot.h"
 #include "kernel/vector.h"
 #include "learn/footprint.h"
-#include "learn/screen.h"
+#include "learn/solver.h"
 
 void
 SskRequireClasses(const SskDataSet *data, const char *function)
@@ -18,7 +19,7 @@ SskRequireClasses(const SskDataSet *data, const char *function)
 double
 SskMostCollapsedFeatures(const SskKernel *kernel)
 {
-	return SskHasAnyGaps(kernel) ? SSK_MOST_CUBED_FEATURES : 4e6;
+	return SskKernelLongestPart(kernel).any_gap ? SSK_MOST_CUBED_FEATURES : 4e6;
 }
 
 /* The sum of the support vectors' right vectors, each times its coefficient in each function. */
@@ -99,13 +100,14 @@ SskTrain(const SskExamples *examples, const SskKernel *kernel, const SskOptions 
 	SskDataSet data = SskDataSetMake(examples);
 	const char *unicode = SskUnicodeVersion();
 	SskTextBuffer buffer = {0};
-	SskModel model = {.options = *options,
-					  .solver = SskChooseSolver(options, kernel, data.row_count, data.label_count),
-					  .unicode_version =
-						  SskCleanText(unicode, strlen(unicode), SSK_CLEAN_NONE, &buffer),
-					  .rows = data.row_count,
-					  .labels = data.labels,
-					  .label_rows = SskCountLabels(&data)};
+	SskModel model = {
+		.options = *options,
+		.solver =
+			SskChooseSolver(options, kernel, data.row_count * SskPilotScale(), data.label_count),
+		.unicode_version = SskCleanText(unicode, strlen(unicode), SSK_CLEAN_NONE, &buffer),
+		.rows = data.row_count,
+		.labels = data.labels,
+		.label_rows = SskCountLabels(&data)};
 	SskProblem problem;
 
 	if (options->task == SSK_CLASSIFICATION)
@@ -114,12 +116,7 @@ SskTrain(const SskExamples *examples, const SskKernel *kernel, const SskOptions 
 	SskPlanTrainingMemory(model.solver, kernel, &data, options);
 
 	model.kernel = SskKernelFitRows(kernel, &data);
-	if (model.solver == SSK_SOLVER_LIBSVM && SskScreeningSuits(kernel, options, data.label_count) &&
-		SskScreeningPays(SskTrainingFootprint(SSK_SOLVER_LIBLINEAR, kernel, &data, options).least,
-						 sizeof(double) * (double) data.text_count * data.text_count) &&
-		SskTrainScreened(&model, &data))
-		return model;
-
+	SskPilotStep(SSK_BY_TEXTS);
 	problem = SskProblemMake(model.solver, &model.kernel, &data);
 	model.svm = SskSolve(&problem, &data, options);
 	SskProblemFree(&problem);

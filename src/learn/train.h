@@ -1,3 +1,14 @@
+/*
+ * From labelled texts to a model. For the rows ("win cash", spam), ("lunch?", ham):
+ *
+ * 1. examples.h puts them in an order of their own, so that any order of arrival
+ *    gives the same model.
+ * 2. solver.h makes a problem: the 2 x 2 Gram matrix for libsvm, or two vectors
+ *    for liblinear. The library solves it in a process of its own.
+ * 3. libsvm's answer, about K(t, "win cash") - K(t, "lunch?") + b, is collapsed
+ *    into one weight for each feature: positive for "win", negative for "lun".
+ * 4. model.h stores that, and scorer.h applies it to new texts.
+ */
 #ifndef SSK_TRAIN_H
 #define SSK_TRAIN_H
 

@@ -77,12 +77,6 @@ SskValidationRead(SskValidation *validation, SskReader *reader)
 		validation->costs[i] = SskReadDouble(reader);
 }
 
-bool
-SskKernelDependsOnFold(const SskKernel *kernel)
-{
-	return kernel->idf && kernel->weights == NULL;
-}
-
 SskTrial
 SskTrialMake(const SskValidation *validation, const SskKernel *kernel)
 {

@@ -29,9 +29,6 @@ extern int32_t *SskValidationSplit(SskValidation *validation);
 extern void SskValidationWrite(const SskValidation *validation, SskWriter *writer);
 extern void SskValidationRead(SskValidation *validation, SskReader *reader);
 
-/* Whether the kernel learns from a fold's training rows, so that folds share nothing. */
-extern bool SskKernelDependsOnFold(const SskKernel *kernel);
-
 /* One kernel's view of the examples. */
 typedef struct SskTrial
 {
@@ -63,7 +60,7 @@ typedef struct SskFoldResult
 
 typedef void (*SskFoldReceiver)(void *argument, SskFoldResult *result, size_t size);
 
-/* Tests one fold with every cost; or all folds, unless the kernel depends on the fold. */
+/* Tests one fold with every cost; or all folds, unless the kernel needs fitting to each. */
 extern void SskTrialRun(const SskTrial *trial, int32_t fold, SskFoldReceiver receive,
 						void *argument);
 

@@ -1,14 +1,10 @@
-/*
- * Matching with a matrix of kernel values as the bound. It costs far more than
- * signatures, but far less than SskSimilarity for every pair, and rules out
- * nearly all that fails.
- */
+/* Matching with bound/matrix.h, where signatures rule out too little. */
 #ifndef SSK_BY_MATRIX_H
 #define SSK_BY_MATRIX_H
 
 #include "match/matcher_state.h"
 
-/* Of the rows, `wanting` still want matches. */
+/* Of the rows, `open_rows` still want matches. */
 extern bool SskMatrixPays(SskMatcher *matcher, SskRange rows, int32_t open_rows, SskRange columns);
 
 /* Returns the first row that is still to be matched, as when memory is short. */

@@ -312,7 +312,7 @@ SskCollect(SskCollector *collector, SskThresholds *thresholds, int32_t left_entr
 		for (int32_t i = 0; i < row_count; i++)
 			if (!Offer(thresholds, left_entry, goal->top, (Candidate){similarity, rows[i]}))
 				break;
-		if (best->count == goal->top)
+		if (best->heap != NULL && best->count == goal->top)
 			*need = SSK_MAX(*need, best->heap[0].similarity);
 		return;
 	}

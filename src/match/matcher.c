@@ -2,7 +2,8 @@
 
 #include <float.h>
 
-#include "base/clock.h"
+#include "base/costs.h"
+#include "base/pilot.h"
 #include "kernel/vector.h"
 #include "match/matcher_state.h"
 #include "match/by_matrix.h"
@@ -12,17 +13,12 @@
 #define LEAST_SCANNED_COLUMNS 24
 #define LEAST_SCANNED_PAIRS 1024
 
-/* Nanoseconds to test one pair's whole signatures: a fixed part, and for each bucket. */
-#define CHECK_COST 15.0
-#define CHECK_BUCKET_COST 0.015
-
-/* Nanoseconds to make one bucket of a column ready, and about how many left tiles share that. */
-#define NARROW_BUCKET_COST 0.1
-#define PACK_BUCKET_COST 0.08
+/* About how many left tiles share the making of a right tile's array. */
 #define SHARING_TILES 3
 
-/* Nanoseconds to scan one bucket of one pair, by vector path. */
-static const double scan_bucket_costs[] = {0.04, 0.008, 0.002};
+static const double scan_bucket_costs[] = {[SSK_PATH_PORTABLE] = SSK_COST_SCAN_BUCKET_PORTABLE,
+										   [SSK_PATH_AVX2] = SSK_COST_SCAN_BUCKET_AVX2,
+										   [SSK_PATH_AVX512] = SSK_COST_SCAN_BUCKET};
 
 /* A choice of width serves this many pairs. Smaller tiles than this keep no samples for the next.
  */
@@ -48,12 +44,6 @@ SskMatcherCreate(const SskKernel *kernel, SskCollector *collector)
 	matcher->prepared[0] = SskPreparedCreate(kernel);
 	matcher->prepared[1] = SskPreparedCreate(kernel);
 	return matcher;
-}
-
-double
-SskMatcherReadyingSeconds(const SskMatcher *matcher)
-{
-	return matcher->readying_seconds;
 }
 
 void
@@ -166,11 +156,11 @@ SskVerify(SskMatcher *matcher, int32_t i, int32_t j)
 void
 SskReadyArrays(SskMatcher *matcher, int width, SskSignatureArray *arrays[2])
 {
-	double start = SskClock();
+	SskGrowth before = SskPilotStep(SSK_BY_TEXTS);
 
 	arrays[0] = SskSignatureSetArray(matcher->left_set, width);
 	arrays[1] = SskSignatureSetArray(matcher->right_set, width);
-	matcher->readying_seconds += SskClock() - start;
+	SskPilotStep(before);
 }
 
 static void
@@ -237,7 +227,7 @@ ReadyingCost(const SskMatcher *matcher, int width)
 {
 	int whole = matcher->right_set->whole.width;
 
-	return PACK_BUCKET_COST * width + (width < whole ? NARROW_BUCKET_COST * whole : 0);
+	return SSK_COST_PACK_BUCKET * width + (width < whole ? SSK_COST_NARROW_BUCKET * whole : 0);
 }
 
 /* For one pair. */
@@ -251,8 +241,7 @@ ScanCost(const SskMatcher *matcher, int width, int32_t rows)
 static int
 CheapestWidth(SskMatcher *matcher, double need, int32_t rows)
 {
-
-	double check_cost = CHECK_COST + CHECK_BUCKET_COST * matcher->fine_width;
+	double check_cost = SSK_COST_CHECK + SSK_COST_CHECK_BUCKET * matcher->fine_width;
 	double least_cost = ScanCost(matcher, matcher->fine_width, rows);
 	int best = matcher->fine_width;
 
@@ -308,11 +297,11 @@ ChooseCoarseWidth(SskMatcher *matcher, double need, int32_t rows)
 static void
 ReadyScan(SskMatcher *matcher, double need, int32_t rows)
 {
-	double before = matcher->readying_seconds - SskClock();
+	SskGrowth before = SskPilotStep(SSK_BY_TEXTS);
 
 	SskReadyArrays(matcher, ChooseCoarseWidth(matcher, need, rows), matcher->coarse);
 	SskSignatureArrayPack(matcher->right_set, matcher->coarse[1]);
-	matcher->readying_seconds = before + SskClock();
+	SskPilotStep(before);
 }
 
 /* The bits of a strip that starts at that entry, for the entries in a range. */

@@ -3,6 +3,11 @@
  * signatures in bulk, the whole signatures of the pairs that remain, and then
  * SskSimilarity, which alone decides. Where signatures would rule out too
  * little, a matrix of kernel values takes the place of the first test.
+ *
+ * For a pair of titles, the first test takes under a nanosecond, the second
+ * about twenty and the third several hundred. So of the million pairs of two
+ * tiles, the first must rule out all but a few thousand; the matcher tries a
+ * sample to find the narrowest signatures that do.
  */
 #ifndef SSK_MATCHER_H
 #define SSK_MATCHER_H
@@ -24,7 +29,7 @@ typedef struct SskWidthChoice
 typedef struct SskOperand
 {
 	SskTile tile;
-	bool is_long;					   /* under auto, all its texts are; otherwise none */
+	bool is_long;					   /* all its texts are; otherwise none */
 	SskSignatureSet *sets[SSK_VIEWS];  /* without the one needed, every pair is tested */
 	SskThresholds thresholds;		   /* on the left */
 	SskWidthChoice choices[SSK_VIEWS]; /* on the left */
@@ -37,9 +42,6 @@ extern SskMatcher *SskMatcherCreate(const SskKernel *kernel, SskCollector *colle
 
 /* Compares the entries of equal blocks. Given one operand twice, it compares each pair once. */
 extern void SskMatchTiles(SskMatcher *matcher, SskOperand *left, SskOperand *right);
-
-/* The time so far spent on choosing and making arrays, which large joins hardly notice. */
-extern double SskMatcherReadyingSeconds(const SskMatcher *matcher);
 
 /* Closes its signature sets too. */
 extern void SskOperandRelease(SskOperand *operand);

@@ -13,7 +13,6 @@ struct SskMatcher
 	SskHit *hits;
 	int32_t capacity;
 	int64_t verified;
-	double readying_seconds;
 
 	/* The two tiles at hand. */
 	SskOperand *left;

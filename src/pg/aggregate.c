@@ -48,6 +48,39 @@ SskStateMemoryLeft(void *state)
 	return SskMaxMemory() - Min(SskMaxMemory(), (size_t) MemoryOf(state)->bytes);
 }
 
+SskKernel
+SskAggregateKernel(FunctionCallInfo fcinfo, int argument, const char *function)
+{
+	if (argument >= PG_NARGS())
+		return SskLearningKernel();
+	SskRequireArgument(fcinfo, argument, "kernel", function);
+	return SskKernelFromDatum(PG_GETARG_DATUM(argument));
+}
+
+void
+SskRequireSameDigest(SskDigest *first, SskDigest digest, const char *function)
+{
+	static const SskDigest unset = {{0}};
+
+	if (memcmp(first, &unset, sizeof(digest)) == 0)
+		*first = digest;
+	else if (memcmp(first, &digest, sizeof(digest)) != 0)
+		SskError(SSK_BAD_PARAMETER, "To use several kernels, GROUP BY the kernel.",
+				 "kernel of %s must be the same in every row", function);
+}
+
+void
+SskRequireSameKernel(FunctionCallInfo fcinfo, int argument, SskIdentity *first,
+					 const char *function)
+{
+	SskDigest before = first->digest;
+
+	if (argument >= PG_NARGS())
+		return;
+	SskRequireArgument(fcinfo, argument, "kernel", function);
+	SskRequireSameDigest(&before, SskStoredIdentify(first, PG_GETARG_DATUM(argument)), function);
+}
+
 Datum
 SskStateBytes(const SskWriter *writer)
 {

@@ -26,6 +26,19 @@ extern void SskStateLeave(void *state);
 /* What the group has left of ssk.max_memory, for its final function. */
 extern size_t SskStateMemoryLeft(void *state);
 
+/* The kernel of an aggregate: its argument, or the default if it was called without. */
+extern SskKernel SskAggregateKernel(FunctionCallInfo fcinfo, int argument, const char *function);
+
+/*
+ * For each row of an aggregate: refuses a kernel argument that differs from the
+ * first row's. Keep `first` in the aggregate's state; it starts zeroed.
+ */
+extern void SskRequireSameKernel(FunctionCallInfo fcinfo, int argument, SskIdentity *first,
+								 const char *function);
+
+/* The same for the digest of another state, when two are combined. */
+extern void SskRequireSameDigest(SskDigest *first, SskDigest digest, const char *function);
+
 /* A state on its way between processes, as bytea. */
 extern Datum SskStateBytes(const SskWriter *writer);
 extern SskReader SskStateReader(FunctionCallInfo fcinfo);

@@ -46,6 +46,7 @@ typedef struct Limit
 int SskMaxMemoryKb = 2 * 1024 * 1024;
 
 static HTAB *limits;
+static size_t least_available = SIZE_MAX;
 
 /* Of the group that was last entered. An error may leave this set, which does no harm. */
 static bool counts_group;
@@ -71,9 +72,10 @@ RecordLimit(MemoryContext context, Scope scope, size_t bytes)
 	bool found;
 
 	if (limits == NULL)
-		limits = hash_create("ssk memory limits", 16,
-							 &(HASHCTL){.keysize = sizeof(context), .entrysize = sizeof(Limit)},
-							 HASH_ELEM | HASH_BLOBS);
+		limits =
+			hash_create("ssk memory limits", 16,
+						&(HASHCTL){.keysize = sizeof(MemoryContext), .entrysize = sizeof(Limit)},
+						HASH_ELEM | HASH_BLOBS);
 	limit = hash_search(limits, &context, HASH_ENTER, &found);
 	if (found)
 		return;
@@ -198,17 +200,30 @@ SskPlanMemory(double least, double enough, const char *task, const char *hint)
 		limit->planned = need;
 }
 
+size_t
+SskLeastAvailable(void)
+{
+	size_t available = SskMemoryAvailable();
+	size_t least = Min(least_available, available);
+
+	least_available = SIZE_MAX;
+	return least;
+}
+
 static void
 Count(size_t size)
 {
 	static size_t uncounted = 0;
+	size_t available;
 	Need need;
 
 	uncounted += Min(size, UNCOUNTED_BYTES);
 	if (uncounted < UNCOUNTED_BYTES)
 		return;
 	uncounted = 0;
-	if (size <= SskMemoryAvailable())
+	available = SskMemoryAvailable();
+	least_available = Min(least_available, available - Min(available, size));
+	if (size <= available)
 		return;
 	need = NeedFor((double) size, "this call",
 				   "Use fewer or shorter texts, or a lower n, gap or theta.");

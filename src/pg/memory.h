@@ -35,6 +35,9 @@ typedef struct SskGroupMemory
 extern void SskGroupMemoryEnter(SskGroupMemory *group);
 extern void SskGroupMemoryLeave(SskGroupMemory *group);
 
+/* The least that SskMemoryAvailable has been, to within 256 kB, since the last call. */
+extern size_t SskLeastAvailable(void);
+
 /* SskAlloc for a result that has been counted already, among those of other calls. */
 extern void *SskAllocResult(size_t size);
 

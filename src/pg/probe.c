@@ -1,6 +1,6 @@
 /*
  * A probe holds two plain values, each with a full header: the kernel, and after
- * padding the text. Its text form is the kernel's, a space, and the text.
+ * padding the text.
  *
  * ssk_query may be called for every row with a kernel of megabytes. So a probe
  * starts as an expanded value that only points to its parts, and PostgreSQL has
@@ -9,8 +9,8 @@
 #include "pg/probe.h"
 
 #include "access/detoast.h"
-#include "libpq/pqformat.h"
-#include "utils/builtins.h"
+#include "access/htup_details.h"
+#include "executor/executor.h"
 #include "utils/expandeddatum.h"
 
 typedef struct ExpandedProbe
@@ -53,8 +53,8 @@ Flatten(ExpandedObjectHeader *header, void *result, Size size)
 }
 
 /* Nobody takes over a read-only value's memory, so it needs no context of its own. */
-static Datum
-Expanded(SskProbe parts)
+Datum
+SskProbeExpanded(SskProbe parts)
 {
 	static const ExpandedObjectMethods methods = {FlatSize, Flatten};
 	ExpandedProbe *probe = palloc(sizeof(ExpandedProbe));
@@ -64,10 +64,10 @@ Expanded(SskProbe parts)
 	return EOHPGetRODatum(&probe->header);
 }
 
-static Datum
-Flat(SskProbe parts)
+Datum
+SskProbeFlat(SskProbe parts)
 {
-	return PointerGetDatum(PG_DETOAST_DATUM(Expanded(parts)));
+	return PointerGetDatum(PG_DETOAST_DATUM(SskProbeExpanded(parts)));
 }
 
 SskProbe
@@ -101,61 +101,13 @@ SskProbeOpenCached(SskProbeCache *cache, Datum value, MemoryContext context)
 	return SskProbeOpen(PointerGetDatum(cache->plain));
 }
 
-PG_FUNCTION_INFO_V1(ssk_query);
-Datum
-ssk_query(PG_FUNCTION_ARGS)
+bool
+SskNeighborhoodOpen(Datum value, Datum fields[SSK_FIELDS])
 {
-	return Expanded((SskProbe){PG_GETARG_DATUM(1), PG_GETARG_DATUM(0)});
-}
+	HeapTupleHeader row = DatumGetHeapTupleHeader(value);
+	bool is_null = false;
 
-PG_FUNCTION_INFO_V1(ssk_probe_in);
-Datum
-ssk_probe_in(PG_FUNCTION_ARGS)
-{
-	const char *source = PG_GETARG_CSTRING(0);
-	const char *end = strchr(source, ')');
-
-	if (end == NULL || end[1] != ' ')
-		SskError(SSK_MALFORMED, "Make one with ssk_query(text, kernel).",
-				 "invalid ssk_probe value: expected a kernel with its options, a space and a text");
-	return Flat((SskProbe){SskKernelFromString(pnstrdup(source, end + 1 - source)),
-						   CStringGetTextDatum(end + 2)});
-}
-
-PG_FUNCTION_INFO_V1(ssk_probe_out);
-Datum
-ssk_probe_out(PG_FUNCTION_ARGS)
-{
-	SskProbe probe = SskProbeOpen(PG_GETARG_DATUM(0));
-
-	PG_RETURN_CSTRING(
-		psprintf("%s %s", SskKernelToString(probe.kernel), TextDatumGetCString(probe.text)));
-}
-
-PG_FUNCTION_INFO_V1(ssk_probe_recv);
-Datum
-ssk_probe_recv(PG_FUNCTION_ARGS)
-{
-	StringInfo message = (StringInfo) PG_GETARG_POINTER(0);
-	int size = (int) pq_getmsgint(message, sizeof(int32));
-	Datum kernel = SskKernelFromBytes(pq_getmsgbytes(message, size), size);
-
-	return Flat((SskProbe){kernel, CStringGetTextDatum(pq_getmsgtext(
-									   message, message->len - message->cursor, &size))});
-}
-
-PG_FUNCTION_INFO_V1(ssk_probe_send);
-Datum
-ssk_probe_send(PG_FUNCTION_ARGS)
-{
-	SskProbe probe = SskProbeOpen(PG_GETARG_DATUM(0));
-	SskReader kernel = SskStoredReader(probe.kernel, "ssk_probe");
-	const char *body = TextDatumGetCString(probe.text);
-	StringInfoData message;
-
-	pq_begintypsend(&message);
-	pq_sendint32(&message, (uint32) (kernel.end - kernel.next));
-	pq_sendbytes(&message, (const char *) kernel.next, (int) (kernel.end - kernel.next));
-	pq_sendtext(&message, body, (int) strlen(body));
-	PG_RETURN_BYTEA_P(pq_endtypsend(&message));
+	for (int field = 0; field < SSK_FIELDS && !is_null; field++)
+		fields[field] = GetAttributeByNum(row, (AttrNumber) (field + 1), &is_null);
+	return !is_null;
 }

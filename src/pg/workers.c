@@ -17,6 +17,8 @@
 #include "utils/snapmgr.h"
 #include "utils/wait_event.h"
 
+#include "base/costs.h"
+#include "base/pilot.h"
 #include "pg/call.h"
 #include "pg/spool.h"
 
@@ -29,7 +31,8 @@
 
 /* At the default parallel_setup_cost, a member has several times the work that starting it takes.
  */
-#define SECONDS_PER_MEMBER (0.04 * parallel_setup_cost / DEFAULT_PARALLEL_SETUP_COST)
+#define SECONDS_PER_MEMBER                                                                         \
+	(SSK_COST_WORKER / 1e9 * parallel_setup_cost / DEFAULT_PARALLEL_SETUP_COST)
 
 /* Progress is counted in whole parts of the total. */
 #define PROGRESS_PARTS 1e15
@@ -67,7 +70,7 @@ SskPlanWorkers(double seconds, int64 items, double bytes_each)
 {
 	double members = Min(max_parallel_workers_per_gather, max_parallel_workers) + 1;
 
-	if (!IsUnderPostmaster || IsParallelWorker() || !ActiveSnapshotSet())
+	if (!IsUnderPostmaster || IsParallelWorker() || !ActiveSnapshotSet() || SskPilotIsRunning())
 		return 0;
 	if (seconds < members * SECONDS_PER_MEMBER)
 		members = seconds / SECONDS_PER_MEMBER;

@@ -1,5 +1,5 @@
 /* What a scan costs, and whether the index suits a query's kernel. */
-#include "index/index.h"
+#include "planner/planner.h"
 
 #include <math.h>
 
@@ -16,43 +16,14 @@
 #include "utils/selfuncs.h"
 #include "utils/spccache.h"
 
+#include "base/costs.h"
 #include "pg/probe.h"
-
-/* For comparing two short texts, and for each stored byte of a long one; in units of
- * cpu_operator_cost. */
-#define COMPARISON_COST 25
-#define LONG_BYTE_COST 1.0
 
 /* A little over the mean width of a column whose values are all toasted. */
 #define POINTER_WIDTH 20
 
-/* For each row of the index, in the same units. */
-#define SEARCH_COST 0.5
-#define RANKING_COST 1.5
-
-/*
- * For each row that an ordered scan returns. It is fetched and compared twice, in
- * no order, so to get most rows, a sort is better.
- */
-#define REORDER_COST 150
-
-/* For each scan, in the same units. */
-#define SETUP_COST 200
-
-/* A page of the table, which seq_page_cost stands for, takes longer to go through. */
-#define PAGE_SHARE 0.5
-
-extern Datum ssk_query(PG_FUNCTION_ARGS);
-
-/* Knows a function in any schema and under any name. */
-static bool
-FunctionIs(Oid function, PGFunction address)
-{
-	FmgrInfo info;
-
-	fmgr_info(function, &info);
-	return info.fn_addr == address;
-}
+/* Up to this many bytes, a text costs no more to compare than any short one. */
+#define SHORT_BYTES 300
 
 bool
 SskIndexMayServe(PlannerInfo *root, IndexOptInfo *index, Node *kernel)
@@ -92,7 +63,8 @@ MayServeOrder(PlannerInfo *root, IndexOptInfo *index, const OpExpr *distance)
 	}
 
 	/* The text may be unknown as yet, and the kernel known. */
-	if (IsA(query, FuncExpr) && FunctionIs(((FuncExpr *) query)->funcid, ssk_query))
+	if (IsA(query, FuncExpr) && list_length(((FuncExpr *) query)->args) == 2 &&
+		strcmp(get_func_name(((FuncExpr *) query)->funcid), "ssk_query") == 0)
 		return SskIndexMayServe(root, index, lsecond(((FuncExpr *) query)->args));
 	return true;
 }
@@ -117,7 +89,7 @@ LongBytes(PlannerInfo *root, Node *argument)
 	bytes = get_attavgwidth(root->simple_rte_array[column->varno]->relid, column->varattno);
 
 	/* Short texts that are no mere pointers: whatever is toasted is another column's. */
-	if (bytes > POINTER_WIDTH && bytes <= SSK_AUTO_ALWAYS_LONG)
+	if (bytes > POINTER_WIDTH && bytes <= SHORT_BYTES)
 		return 0;
 
 	relation = relation_open(root->simple_rte_array[column->varno]->relid, NoLock);
@@ -129,7 +101,7 @@ LongBytes(PlannerInfo *root, Node *argument)
 		bytes += (double) RelationGetNumberOfBlocks(relation) * BLCKSZ / table->tuples;
 		relation_close(relation, AccessShareLock);
 	}
-	return Max(bytes - SSK_AUTO_ALWAYS_LONG, 0);
+	return Max(bytes - SHORT_BYTES, 0);
 }
 
 Cost
@@ -144,7 +116,7 @@ SskComparisonCost(PlannerInfo *root, Node *call)
 		arguments = ((OpExpr *) call)->args;
 	for (int i = 0; i < Min(list_length(arguments), 2); i++)
 		bytes = fmax(bytes, LongBytes(root, list_nth(arguments, i)));
-	return (COMPARISON_COST + LONG_BYTE_COST * bytes) * cpu_operator_cost;
+	return (SSK_OPERATORS_COMPARISON + SSK_OPERATORS_LONG_BYTE * bytes) * cpu_operator_cost;
 }
 
 void
@@ -181,12 +153,15 @@ SskIndexCostEstimate(PlannerInfo *root, IndexPath *path, double loops, Cost *sta
 	if (loops > 1)
 		pages_read =
 			index_pages_fetched(pages_read * loops, index->pages, index->pages, root) / loops;
-	row_cost = (path->indexorderbys != NIL ? RANKING_COST : SEARCH_COST) * cpu_operator_cost;
-	*total_cost = pages_read * page_cost * PAGE_SHARE + index->tuples * row_cost +
-				  SETUP_COST * cpu_operator_cost;
-	*startup_cost = path->indexorderbys != NIL ? *total_cost : SETUP_COST * cpu_operator_cost;
+	row_cost = (path->indexorderbys != NIL ? SSK_OPERATORS_RANKING : SSK_OPERATORS_SEARCH) *
+			   cpu_operator_cost;
+	*total_cost = pages_read * page_cost * SSK_INDEX_PAGE_SHARE + index->tuples * row_cost +
+				  SSK_OPERATORS_SETUP * cpu_operator_cost;
+	*startup_cost =
+		path->indexorderbys != NIL ? *total_cost : SSK_OPERATORS_SETUP * cpu_operator_cost;
 	if (path->indexorderbys != NIL)
-		*total_cost += *selectivity * index->rel->tuples * REORDER_COST * cpu_operator_cost;
+		*total_cost +=
+			*selectivity * index->rel->tuples * SSK_OPERATORS_REORDER * cpu_operator_cost;
 
 	/* Even a query that needs no column must visit the table. Outbid enable_seqscan = off. */
 	if (!serves_order || path->path.pathtype == T_IndexOnlyScan)

@@ -3,7 +3,7 @@
  * that falls with the threshold. If the other text is known, it is tried on the
  * column's statistics.
  */
-#include "index/index.h"
+#include "planner/planner.h"
 
 #include <math.h>
 
@@ -113,8 +113,7 @@ PrepareTrial(Trial *trial, const SupportRequestSelectivity *request, int open_si
 		toast_raw_datum_size(trial->kernel) > LONGEST_TRIED)
 		return false;
 	kernel = SskKernelFromDatum(trial->kernel);
-	if (kernel.kind != SSK_KIND_AUTO &&
-		(!SskKernelIsLinear(&kernel) || !kernel.normalized || kernel.idf))
+	if (!SskKernelIsIndexable(&kernel))
 		return false;
 	for (int part = 0; part < SskKernelPartCount(&kernel); part++)
 		patterns += SskKernelPart(&kernel, part).patterns;

@@ -1,4 +1,11 @@
-/* Texts as Unicode code points, and the ways of cleaning them. */
+/*
+ * Texts as Unicode code points, and the ways of cleaning them. Every other
+ * folder sees only cleaned texts. Given " Große  Str., 4":
+ *
+ *		none	" Große  Str., 4"
+ *		fold	"grosse str., 4"
+ *		words	" grosse str 4 "
+ */
 #ifndef SSK_TEXT_H
 #define SSK_TEXT_H
 

@@ -6,7 +6,7 @@
 #ifndef SSK_ORACLE_H
 #define SSK_ORACLE_H
 
-#include "kernel/kernel.h"
+#include "kernel/kinds.h"
 #include "testing.h"
 
 /* As a gap: any number of characters may be skipped. */

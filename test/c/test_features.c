@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "kernel/explain.h"
-#include "features/idf.h"
+#include "kernel/fit.h"
 #include "kernel/vector.h"
 #include "oracle.h"
 
@@ -245,7 +245,7 @@ CheckStoredIdf(Case *c, int s, int t)
 	for (int32_t row = c->oracle.row_count - 1; row >= 0; row--)
 	{
 		SskPrepare(unweighted, c->texts[row]);
-		SskIdfCount(&halves[row == 0], unweighted, 1);
+		SskIdfCount(&halves[row == 0], unweighted);
 	}
 	SskIdfMerge(&halves[0], &halves[1]);
 	SskIdfWrite(&halves[0], &merged);

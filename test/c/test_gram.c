@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "gram/gram.h"
-#include "features/idf.h"
+#include "kernel/fit.h"
 #include "oracle.h"
 
 /* The oracle checks all cells of a matrix up to this many, and so many of a larger one. */

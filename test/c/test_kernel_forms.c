@@ -1,5 +1,5 @@
 /* A kernel's text and binary forms, whole and damaged. `make fuzz` goes on for longer. */
-#include "features/idf.h"
+#include "kernel/fit.h"
 
 /* NOLINTNEXTLINE(bugprone-suspicious-include): the same checks, without libFuzzer. */
 #include "fuzz_kernel.c"

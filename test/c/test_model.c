@@ -7,7 +7,6 @@
 #include "learn/interpret.h"
 #include "learn/library.h"
 #include "learn/scorer.h"
-#include "learn/screen.h"
 #include "learn/train.h"
 #include "testing.h"
 
@@ -117,49 +116,6 @@ CheckScores(const char *name, int labels)
 		for (int32_t f = 0; f < svm.weights.function_count; f++)
 			TapExpect(fabs(got[f] - expected[f]) < 1e-8, "%s, %d characters: %.12g, not %.12g",
 					  name, text.length, got[f], expected[f]);
-	}
-}
-
-/* Texts in overlapping alphabets, so that few rows are near the margin. */
-static void
-CheckScreening(double cost, bool balanced, int32_t overlap)
-{
-	SskExamples examples = {0};
-	SskModel model = {.kernel = SskKernelParse("ngram(n=2)", NULL),
-					  .options = SskOptionsDefault(SSK_CLASSIFICATION)};
-	SskDataSet data;
-	SskProblem matrix;
-	SskSvm whole;
-	SskScorer *scorer;
-
-	model.options.cost = cost;
-	model.options.balanced = balanced;
-	for (int i = 0; i < 600; i++)
-	{
-		SskChar label = 'A' + (i % 4 == 0);
-
-		SskExamplesAddLabelled(
-			&examples, RandomText(RandomBetween(4, 30), 'a' + (i % 4 == 0) * (6 - overlap), 6),
-			(SskText){&label, 1});
-	}
-	data = SskDataSetMake(&examples);
-	if (!SskTrainScreened(&model, &data))
-	{
-		TapExpect(overlap == 6, "cost %g, overlap %d: screening gave up", cost, overlap);
-		return;
-	}
-	TapExpect(overlap < 6, "screening went on with labels that mean nothing");
-	matrix = SskProblemMake(SSK_SOLVER_LIBSVM, &model.kernel, &data);
-	whole = SskSolve(&matrix, &data, &model.options);
-	scorer = SskScorerCreate(&model);
-	for (int32_t text = 0; text < data.text_count; text++)
-	{
-		double got = SskScorerDecisions(scorer, data.texts[text])[0];
-		double expected;
-
-		SskProblemDecisions(&matrix, &whole, text, &expected);
-		TapExpect(fabs(got - expected) < 0.01, "cost %g, overlap %d: %g, not %g", cost, overlap,
-				  got, expected);
 	}
 }
 
@@ -291,10 +247,6 @@ main(void)
 		}
 		TapVerdict("%s scores as its support vectors do", kernels[i]);
 	}
-	for (int round = 0; round < 12; round++)
-		CheckScreening(round % 3 == 0 ? 0.3 : round % 3 == 1 ? 1 : 8, round % 2, 2 + round / 6 * 2);
-	CheckScreening(1, true, 6);
-	TapVerdict("screening gives the solution of the whole matrix");
 	CheckForm("span(n=2)", SSK_CLASSIFICATION, SSK_SOLVER_LIBSVM);
 	CheckForm("lp(n=2)", SSK_ONE_CLASS, SSK_SOLVER_LIBSVM);
 	CheckForm("ssk(n=4)", SSK_CLASSIFICATION, SSK_SOLVER_LIBSVM);

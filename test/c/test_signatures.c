@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-#include "features/idf.h"
+#include "kernel/fit.h"
+#include "kernel/kinds.h"
 #include "match/strip.h"
 
 #define TEXTS 70
@@ -123,7 +124,7 @@ LearnBucketMap(SskSigner *signer, const SskText texts[TEXTS])
 }
 
 static void
-CheckKernel(const char *source, bool many)
+CheckKernel(const char *source, SskView view, bool many)
 {
 	SskText texts[TEXTS] = {0};
 	SskTile tile = RandomTile(texts);
@@ -131,7 +132,7 @@ CheckKernel(const char *source, bool many)
 	SskKernel kernel = SskKernelFit(&parsed, texts, TEXTS);
 	SskPrepared *a = SskPreparedCreate(&kernel);
 	SskPrepared *b = SskPreparedCreate(&kernel);
-	SskSigning signing = {SskSignerCreate(&kernel, SSK_VIEW_MAIN), NULL, 0.5, (size_t) 512 * TEXTS};
+	SskSigning signing = {SskSignerCreate(&kernel, view), NULL, 0.5, (size_t) 512 * TEXTS};
 	static double similarities[TEXTS][TEXTS];
 
 	if (many)
@@ -141,7 +142,8 @@ CheckKernel(const char *source, bool many)
 		{
 			SskPrepare(a, texts[i]);
 			SskPrepare(b, texts[j]);
-			similarities[i][j] = SskSimilarity(a, b);
+			similarities[i][j] =
+				view == SSK_VIEW_MAIN || a->is_long || b->is_long ? SskSimilarity(a, b) : 0;
 		}
 	FOR_EACH_PATH()
 	{
@@ -224,9 +226,10 @@ main(void)
 {
 	RandomSeed(3);
 	for (int i = 0; i < SSK_LENGTH_OF(kernels); i++)
-		CheckKernel(kernels[i], false);
+		CheckKernel(kernels[i], SSK_VIEW_MAIN, false);
+	CheckKernel("auto", SSK_VIEW_LONG, false);
 	for (int i = 0; i < SSK_LENGTH_OF(short_kernels); i++)
-		CheckKernel(short_kernels[i], true);
+		CheckKernel(short_kernels[i], SSK_VIEW_MAIN, true);
 	CheckBucketMap();
 	return TapDone();
 }

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "features/idf.h"
+#include "kernel/fit.h"
 #include "oracle.h"
 
 /* Each random case has so many texts; the first is compared with all. */
@@ -233,13 +233,15 @@ CheckLongRuns(void)
 static void
 CheckLongTexts(void)
 {
+	SskKernel kernel = SskKernelDefault(SSK_KIND_AUTO);
+
 	for (int32_t letters = 1; letters <= 20; letters++)
 		for (int32_t length = 0; length <= 310; length++)
 		{
 			SskText text = RandomText(length, letters % 2 ? 'a' : 0x1F600, letters);
 
-			TapExpect(SskIsLongText(text) == OracleIsLong(text), "%d characters of %d", length,
-					  letters);
+			TapExpect(SskIsLongText(&kernel, text) == OracleIsLong(text), "%d characters of %d",
+					  length, letters);
 			SskFree((void *) text.chars);
 		}
 	TapVerdict("a text with d distinct characters is long past min(300, max(16, d*d))");

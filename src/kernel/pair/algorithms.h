@@ -1,5 +1,5 @@
 /*
- * The algorithms that evaluate one part for two texts; pair.c chooses among
+ * The algorithms that evaluate one part for two texts; chooser.c chooses among
  * them. Both texts are at least n long, and the first is no longer than the
  * second. Each gives the same bits on every vector path.
  */
@@ -7,12 +7,26 @@
 #define SSK_ALGORITHMS_H
 
 #include "base/dispatch.h"
-#include "kernel/similarity.h"
+#include "features/part.h"
+
+/* fraction * 2^exponent. Only distinct(n=all) outgrows a double and has an exponent. */
+typedef struct SskBigFloat
+{
+	double fraction;
+	int32_t exponent;
+} SskBigFloat;
 
 #define SSK_POPCOUNT_MAX_N 3
 #define SSK_POPCOUNT_MAX_GAP 3
 
-/* Gapped parts within the limits above. */
+SSK_INLINE bool
+SskCanPopcount(const SskPart *part)
+{
+	return SskPartHasPatterns(part) && part->n <= SSK_POPCOUNT_MAX_N &&
+		   part->gap <= SSK_POPCOUNT_MAX_GAP && !part->binary && part->idf == NULL;
+}
+
+/* Needs SskCanPopcount. */
 SSK_DECLARE_VARIANTS(double, SskPopcountMatches, (const SskPart *part, SskText a, SskText b));
 
 /* Any gapped part with n above 1. */

@@ -1,0 +1,212 @@
+#include "pg/estimate.h"
+
+#include <math.h>
+
+#include "common/pg_prng.h"
+#include "utils/datum.h"
+#include "utils/memutils.h"
+
+#include "base/clock.h"
+#include "base/pilot.h"
+#include "features/vocabulary.h"
+#include "pg/query.h"
+#include "pg/text_cast.h"
+
+#define SAMPLE_ROWS 16000
+#define SAMPLE_MEMORY_SHARE 0.25
+
+/* Pilots double up to this share of the rows, or that many, or until one takes this long. */
+#define PILOT_SHARE 0.06
+#define LEAST_PILOT_ROWS 100
+#define PILOT_SECONDS 0.3
+#define FIRST_PILOT_ROWS 4
+
+/* Whatever noise suggests, a step's highest order is at least this share of its time. */
+#define LEAST_LEADING_SHARE 0.3
+
+typedef struct JobSize
+{
+	double rows;
+	double texts;
+} JobSize;
+
+typedef struct Run
+{
+	JobSize size;
+	SskPilot pilot;
+	double bytes; /* besides the pilot's pair_bytes */
+	double pairs;
+} Run;
+
+/* Puts a value at a place in the reservoir, whose old value moves to the end or is dropped. */
+static void
+Keep(Datum *values, int32 count, bool full, int32 place, Datum value)
+{
+	if (full)
+		pfree(DatumGetPointer(values[place]));
+	else if (place < count)
+		values[count] = values[place];
+	values[place] = value;
+}
+
+SskSample
+SskSampleRead(Datum sql, bool labelled)
+{
+	double start = SskClock();
+	SskQuery *query = SskQueryOpen(sql, "query", labelled ? "(text, label)" : "(id, text)", 2, 2);
+	SskTextCast *cast =
+		labelled ? SskTextCastCreate(TupleDescAttr(SskQueryColumns(query), 1)->atttypid) : NULL;
+	SskSample sample = {.texts = SSK_NEW(Datum, SAMPLE_ROWS),
+						.labels = SSK_NEW(Datum, SAMPLE_ROWS)};
+	double room = SAMPLE_MEMORY_SHARE * (double) SskMemoryAvailable();
+	pg_prng_state random;
+
+	SskQueryRequireText(query, labelled ? 0 : 1);
+	pg_prng_seed(&random, 0);
+	while (SskQueryNext(query))
+	{
+		bool no_body;
+		bool no_label = false;
+		Datum body = SskQueryValue(query, labelled ? 0 : 1, &no_body);
+		Datum label = labelled ? SskQueryValue(query, 1, &no_label) : (Datum) 0;
+		bool full = sample.count == SAMPLE_ROWS || room < 0;
+		uint64 place;
+
+		if (no_body || no_label)
+			continue;
+		place = pg_prng_uint64_range(&random, 0, sample.rows++);
+		if (full && place >= (uint64) sample.count)
+			continue;
+		room -= full ? 0 : (double) VARSIZE_ANY(DatumGetPointer(body));
+		Keep(sample.texts, sample.count, full, (int32) place, datumCopy(body, false, -1));
+		if (labelled)
+			Keep(sample.labels, sample.count, full, (int32) place,
+				 SskTextToDatum(SskLabelText(cast, label)));
+		sample.count += !full;
+	}
+	SskQueryClose(query);
+	sample.seconds = SskClock() - start;
+	return sample;
+}
+
+/*
+ * How many different texts the sample's first rows stand for among `rows`, by
+ * Haas and Stokes's estimator, as in ANALYZE. Texts are known by their hashes.
+ */
+static JobSize
+SizeOf(const SskEstimatedJob *job, int32 count, double rows)
+{
+	MemoryContext caller;
+	SskTextBuffer buffer = {0};
+	SskVocabulary seen = {0};
+	int32 *copies;
+	double singles = 0;
+
+	if (!job->merges_copies)
+		return (JobSize){rows, rows};
+	caller = SskBeginCall();
+	copies = SSK_NEW_ZERO(int32, count);
+	for (int32 i = 0; i < count; i++)
+	{
+		uint64 hash =
+			SskTextHash(SskTextFromDatum(job->sample.texts[i], job->kernel.clean, &buffer));
+		SskChar name[3] = {1 + (hash & 0xFFFFF), 1 + (hash >> 20 & 0xFFFFF), 1 + (hash >> 44)};
+		int32 id = SskVocabularyAdd(&seen, (SskText){name, 3});
+
+		singles += copies[id] == 0 ? 1 : -(copies[id] == 1);
+		copies[id]++;
+	}
+	SskEndCall(caller);
+	return (JobSize){rows,
+					 (double) count * seen.count / (count - singles + singles * count / rows)};
+}
+
+static Run
+RunPilot(const SskEstimatedJob *job, int32 rows, JobSize whole)
+{
+	Run run = {.size = SizeOf(job, rows, rows)};
+	MemoryContext caller = SskBeginCall();
+	double before;
+
+	SskLeastAvailable();
+	before = (double) SskMemoryAvailable();
+	SskPilotBegin(whole.rows / rows);
+	PG_TRY();
+	{
+		run.pairs = job->run(job, rows);
+	}
+	PG_FINALLY();
+	{
+		run.pilot = SskPilotEnd();
+	}
+	PG_END_TRY();
+	run.bytes = fmax(before - (double) SskLeastAvailable() - run.pilot.pair_bytes,
+					 ALLOCSET_DEFAULT_INITSIZE);
+	SskEndCall(caller);
+	return run;
+}
+
+/* The highest order of a growth, and the next lower. */
+static void
+Orders(SskGrowth growth, JobSize size, double *leading, double *lower)
+{
+	*lower = growth == SSK_BY_PAIRS || growth == SSK_BY_ROWS_AND_TEXTS ? size.texts : 1;
+	*leading = growth == SSK_FIXED								  ? 1
+			   : growth == SSK_BY_TEXTS || growth == SSK_BY_PAIRS ? size.texts * *lower
+																  : size.rows * *lower;
+}
+
+/* Takes an amount for a sum of those two orders, which two runs tell apart. */
+static double
+Extrapolate(SskGrowth growth, const JobSize sizes[3], double small, double large)
+{
+	double leading[3];
+	double lower[3];
+	double apart;
+	double share = 1;
+
+	for (int i = 0; i < 3; i++)
+		Orders(growth, sizes[i], &leading[i], &lower[i]);
+	apart = lower[0] / lower[1] - leading[0] / leading[1];
+	if (apart > 0.1 && large > 0)
+		share = fmin(fmax((lower[0] / lower[1] - small / large) / apart, LEAST_LEADING_SHARE), 1);
+	return large * (share * leading[2] / leading[1] + (1 - share) * lower[2] / lower[1]);
+}
+
+SskEstimate
+SskEstimateJob(const SskEstimatedJob *job)
+{
+	double rows = (double) job->sample.rows;
+	double most = fmin(job->sample.count, fmax(PILOT_SHARE * rows, LEAST_PILOT_ROWS));
+	int halvings = (int) fmax(floor(log2(most / FIRST_PILOT_ROWS)), 0);
+	JobSize whole = SizeOf(job, job->sample.count, rows);
+	Run large = RunPilot(job, (int32) ldexp(most, -halvings), whole);
+	Run small = large;
+	SskEstimate estimate = {0};
+	JobSize sizes[3];
+	double start = SskClock();
+	double scale;
+
+	while (halvings > 0 && SskClock() - start < PILOT_SECONDS)
+	{
+		/* Only the last two count, so quick ones go ahead in larger steps. */
+		halvings =
+			SskClock() - start < PILOT_SECONDS / 100 && halvings > 3 ? halvings - 3 : halvings - 1;
+		small = large;
+		start = SskClock();
+		large = RunPilot(job, (int32) ldexp(most, -halvings), whole);
+	}
+
+	sizes[0] = small.size;
+	sizes[1] = large.size;
+	sizes[2] = whole;
+	for (SskGrowth growth = 0; growth < SSK_GROWTHS; growth++)
+		estimate.seconds +=
+			Extrapolate(growth, sizes, small.pilot.seconds[growth], large.pilot.seconds[growth]);
+	scale = whole.texts / large.size.texts;
+	estimate.bytes = Extrapolate(SSK_BY_TEXTS, sizes, small.bytes, large.bytes) +
+					 large.pilot.pair_bytes * scale * scale;
+	estimate.pairs =
+		large.pairs * rows * (rows - 1) / fmax(large.size.rows * (large.size.rows - 1), 1);
+	return estimate;
+}

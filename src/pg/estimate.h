@@ -1,0 +1,39 @@
+/* Predicts any job by running it on ever larger samples of a query's rows (base/pilot.h). */
+#ifndef SSK_ESTIMATE_H
+#define SSK_ESTIMATE_H
+
+#include "pg/call.h"
+
+/* A uniform sample, in random order, of the rows that have no NULL. */
+typedef struct SskSample
+{
+	int32 count;
+	int64 rows;
+	double seconds; /* of the query */
+	Datum *texts;
+	Datum *labels; /* as text, if the query has any */
+} SskSample;
+
+/* The query returns (text, label) or (id, text). */
+extern SskSample SskSampleRead(Datum sql, bool labelled);
+
+typedef struct SskEstimate
+{
+	double seconds; /* in one process, without the query's own */
+	double bytes;	/* at the peak, if nothing limits it */
+	double pairs;
+} SskEstimate;
+
+typedef struct SskEstimatedJob
+{
+	/* Does the job for the sample's first rows, and returns how many pairs of them it gave. */
+	double (*run)(const struct SskEstimatedJob *job, int32 rows);
+	SskSample sample;
+	SskKernel kernel;
+	double threshold;
+	bool merges_copies; /* it prepares equal texts only once */
+} SskEstimatedJob;
+
+extern SskEstimate SskEstimateJob(const SskEstimatedJob *job);
+
+#endif

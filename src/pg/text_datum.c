@@ -1,0 +1,168 @@
+#include "pg/text_datum.h"
+
+#include "access/detoast.h"
+#include "catalog/namespace.h"
+#include "lib/stringinfo.h"
+#include "mb/pg_wchar.h"
+#include "miscadmin.h"
+#include "utils/builtins.h"
+
+static bool
+NeedsConversion(void)
+{
+	return GetDatabaseEncoding() != PG_UTF8 && GetDatabaseEncoding() != PG_SQL_ASCII;
+}
+
+SskText
+SskTextFromDatum(Datum value, SskCleaning cleaning, SskTextBuffer *buffer)
+{
+	struct varlena *packed = (struct varlena *) DatumGetPointer(value);
+	struct varlena *plain = packed;
+	char *utf8;
+	size_t size;
+	SskText cleaned;
+
+	if (VARATT_IS_EXTERNAL(packed) || VARATT_IS_COMPRESSED(packed))
+	{
+		if (toast_raw_datum_size(value) >
+			(size_t) MAX_MULTIBYTE_CHAR_LEN * SSK_MAX_TEXT_LENGTH + VARHDRSZ)
+			SskRefuseLongText();
+		plain = pg_detoast_datum_packed(packed);
+	}
+	utf8 = VARDATA_ANY(plain);
+	size = VARSIZE_ANY_EXHDR(plain);
+	if (NeedsConversion())
+	{
+		if (size > (size_t) pg_database_encoding_max_length() * SSK_MAX_TEXT_LENGTH)
+			SskRefuseLongText();
+		utf8 = (char *) pg_do_encoding_conversion((unsigned char *) utf8, (int) size,
+												  GetDatabaseEncoding(), PG_UTF8);
+		if (utf8 != VARDATA_ANY(plain))
+			size = strlen(utf8);
+	}
+	cleaned = SskCleanText(utf8, size, cleaning, buffer);
+	CHECK_FOR_INTERRUPTS();
+	if (utf8 != VARDATA_ANY(plain))
+		pfree(utf8);
+	if (plain != packed)
+		pfree(plain);
+	return cleaned;
+}
+
+bool
+SskTextIsDecodable(Datum value)
+{
+	text *plain = DatumGetTextPP(value);
+	int size = (int) VARSIZE_ANY_EXHDR(plain);
+	int room = size * MAX_CONVERSION_GROWTH + 1;
+	Oid conversion;
+
+	if (!NeedsConversion())
+		return pg_verify_mbstr(PG_UTF8, VARDATA_ANY(plain), size, true);
+	conversion = FindDefaultConversionProc(GetDatabaseEncoding(), PG_UTF8);
+	return OidIsValid(conversion) &&
+		   pg_do_encoding_conversion_buf(conversion, GetDatabaseEncoding(), PG_UTF8,
+										 (unsigned char *) VARDATA_ANY(plain), size, palloc(room),
+										 room, true) == size;
+}
+
+bool
+SskRawTextIs(const SskRawText *raw, Datum value)
+{
+	return raw->size > 0 && raw->size == VARSIZE_ANY(DatumGetPointer(value)) &&
+		   memcmp(raw->bytes, DatumGetPointer(value), raw->size) == 0;
+}
+
+void
+SskRawTextKeep(SskRawText *raw, Datum value)
+{
+	const char *bytes = DatumGetPointer(value);
+	size_t size = VARSIZE_ANY(bytes);
+
+	/* Such a pointer leads to memory, where the same address can later hold another text. */
+	raw->size = 0;
+	if (VARATT_IS_EXTERNAL(bytes) && !VARATT_IS_EXTERNAL_ONDISK(bytes))
+		return;
+	if (size > raw->capacity)
+	{
+		SSK_RESIZE(raw->bytes, size + 256);
+		raw->capacity = size + 256;
+	}
+	memcpy(raw->bytes, bytes, size);
+	raw->size = size;
+}
+
+/* Folding can give a character that the database's encoding lacks; it becomes an escape. */
+static char *
+ConvertToServer(const char *utf8, int size)
+{
+	Oid conversion = FindDefaultConversionProc(PG_UTF8, GetDatabaseEncoding());
+	int room = size * MAX_CONVERSION_GROWTH + 1;
+	char *piece = palloc(room);
+	const unsigned char *next = (const unsigned char *) utf8;
+	const unsigned char *end = next + size;
+	StringInfoData converted;
+
+	if (!OidIsValid(conversion))
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_FUNCTION),
+				errmsg("there is no conversion from UTF8 to %s", GetDatabaseEncodingName()));
+	initStringInfo(&converted);
+	while (next < end)
+	{
+		CHECK_FOR_INTERRUPTS();
+		next += pg_do_encoding_conversion_buf(conversion, PG_UTF8, GetDatabaseEncoding(),
+											  (unsigned char *) next, (int) (end - next),
+											  (unsigned char *) piece, room, true);
+		appendStringInfoString(&converted, piece);
+		if (next < end)
+		{
+			pg_wchar lacking = utf8_to_unicode(next);
+
+			appendStringInfo(&converted, lacking > 0xFFFF ? "\\U%08X" : "\\u%04X", lacking);
+			next += pg_utf_mblen(next);
+		}
+	}
+	pfree(piece);
+	return converted.data;
+}
+
+char *
+SskForMessage(const char *utf8)
+{
+	return NeedsConversion() ? ConvertToServer(utf8, (int) strlen(utf8)) : pstrdup(utf8);
+}
+
+Datum
+SskTextToDatum(SskText source)
+{
+	size_t size;
+	char *utf8 = SskTextToUtf8(source, &size);
+	char *converted = NeedsConversion() ? ConvertToServer(utf8, (int) size) : utf8;
+	Datum value = CStringGetTextDatum(converted);
+
+	if (converted != utf8)
+		pfree(converted);
+	pfree(utf8);
+	return value;
+}
+
+void
+SskTextListAppend(SskTextList *list, SskText cleaned)
+{
+	if (list->count == list->capacity)
+	{
+		if (list->count > PG_INT32_MAX / 2)
+			SskError(SSK_OVER_LIMIT, "Use fewer rows.", "one call cannot hold more than %d texts",
+					 list->count);
+		SSK_RESIZE(list->texts, 2 * list->capacity + 15);
+		list->capacity = 2 * list->capacity + 15;
+	}
+	list->texts[list->count] = SskTextCopy(cleaned, &list->arena);
+	list->count++;
+}
+
+void
+SskTextListAppendDatum(SskTextList *list, Datum value, SskCleaning cleaning)
+{
+	SskTextListAppend(list, SskTextFromDatum(value, cleaning, &list->buffer));
+}
