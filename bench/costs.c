@@ -70,7 +70,7 @@ TimeMatrices(const char *source)
 {
 	SskKernel kernel = SskKernelParse(source, NULL);
 
-	for (int32_t rows = 10; rows <= TEXTS; rows *= 100)
+	for (int32_t rows = 200; rows <= TEXTS; rows *= 5)
 		REPORT(SskFree(SskMatrixBounds(&kernel, titles, &rows, titles, TEXTS)),
 			   SskMatrixBoundsCost(&kernel, titles[0], rows, titles[1], TEXTS),
 			   "%s, a matrix of %d rows", source, rows);

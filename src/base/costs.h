@@ -41,8 +41,8 @@
 #define SSK_COST_OCCURRENCE_CHAR 1.0
 
 /*
- * Matrices: 10 rows against 1,000 columns, for the cost of a vector's entry, and
- * 1,000 rows for that of a cell. An entry costs more once the vocabulary outgrows
+ * Matrices: 200 and 1,000 rows against 1,000 columns, which tells the cost of a
+ * vector's entry from that of a cell. An entry costs more once the vocabulary outgrows
  * the caches, as for 5-grams, and half as much in one tile's smaller vocabulary.
  */
 #define SSK_COST_MATRIX 2e4
@@ -60,7 +60,9 @@
 #define SSK_COST_SCAN_BUCKET 0.002 /* for one pair */
 #define SSK_COST_SCAN_BUCKET_AVX2 0.008
 #define SSK_COST_SCAN_BUCKET_PORTABLE 0.04
-#define SSK_COST_CHECK 15 /* of one pair's whole signatures */
+#define SSK_COST_CHECK                                                                             \
+	15 /* of one pair's whole signatures, with a cache miss that is not timed                      \
+		*/
 #define SSK_COST_CHECK_BUCKET 0.015
 
 /* Training on such texts with liblinear, for each character. */

@@ -37,7 +37,7 @@ SSK_INLINE void
 SskPatternNext(SskPattern *pattern, const SskPart *part)
 {
 	int32_t *offsets = pattern->offsets;
-	int last = part->n - 1;
+	int last = SSK_MIN(part->n, SSK_MAX_N) - 1;
 	int moved = last - 1;
 
 	while (moved > 0 && offsets[moved] + 1 == offsets[moved + 1])

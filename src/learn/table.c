@@ -43,7 +43,7 @@ struct SskTable
 
 	/* For the text at hand. */
 	int32_t capacity;
-	uint32_t *digits;  /* times record_size; then the places of one pattern's prefixes */
+	uint32_t *digits;  /* times record_size and each power of the radix */
 	uint32_t *touched; /* the places of the records with a count */
 	int32_t touched_count;
 };
@@ -199,35 +199,42 @@ Reserve(SskTable *table, int32_t length)
 		return;
 	table->capacity = length + length / 2;
 	most_touched = fmin(table->patterns * table->capacity, RecordCount(kernel, table->radix));
-	SSK_RESIZE(table->digits, 2 * (size_t) table->capacity);
+	SSK_RESIZE(table->digits, kernel->n_max * (size_t) table->capacity);
 	SSK_RESIZE(table->touched, most_touched + 1);
 }
 
-/* Counts one pattern's occurrences. */
+SSK_INLINE uint32_t *
+Digits(const SskTable *table, int power)
+{
+	return table->digits + (size_t) power * table->capacity;
+}
+
 static void
+Scale(uint32_t *restrict to, const uint32_t *restrict from, int32_t length, uint32_t factor)
+{
+	for (int32_t i = 0; i < length; i++)
+		to[i] = from[i] * factor;
+}
+
+/* Counts one pattern's occurrences. */
+SSK_INLINE void
 Count(SskTable *table, const SskPattern *pattern, int n, double *records)
 {
-	const uint32_t *restrict last = table->digits + pattern->offsets[n - 1];
-	uint32_t *restrict prefixes = table->digits + table->capacity;
+	const uint32_t *digits[SSK_MAX_N];
 	uint32_t *restrict touched = table->touched + table->touched_count;
 	const int32_t starts = pattern->starts;
-	const uint32_t radix = table->radix;
 	const double weight = pattern->weight;
 
-	if (n == 1)
-		memset(prefixes, 0, sizeof(uint32_t) * starts);
-	for (int k = 0; k < n - 1; k++)
-	{
-		const uint32_t *restrict digits = table->digits + pattern->offsets[k];
-
-		for (int32_t i = 0; i < starts; i++)
-			prefixes[i] = ((k == 0 ? 0 : prefixes[i]) + digits[i]) * radix;
-	}
+	for (int k = 0; k < n; k++)
+		digits[k] = Digits(table, n - 1 - k) + pattern->offsets[k];
 	for (int32_t i = 0; i < starts; i++)
 	{
-		uint32_t place = prefixes[i] + last[i];
-		double count = records[place];
+		uint32_t place = 0;
+		double count;
 
+		for (int k = 0; k < n; k++)
+			place += digits[k][i];
+		count = records[place];
 		*touched = place;
 		touched += count <= 0;
 		records[place] = count + weight;
@@ -287,8 +294,13 @@ SskTableApply(SskTable *table, SskText text, double *decisions)
 
 		SskCheckInterrupts();
 		table->touched_count = 0;
+		for (int power = 1; power < part->n; power++)
+			Scale(Digits(table, power), Digits(table, power - 1), text.length, table->radix);
 		SSK_FOR_EACH_PATTERN (pattern, part, text.length)
-			Count(table, &pattern, part->n, records);
+			if (part->n == 3)
+				Count(table, &pattern, 3, records);
+			else
+				Count(table, &pattern, part->n, records);
 		if (functions == 1)
 			self = Gather(table, part, records, 1, sums);
 		else

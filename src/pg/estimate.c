@@ -15,14 +15,19 @@
 #define SAMPLE_ROWS 16000
 #define SAMPLE_MEMORY_SHARE 0.25
 
-/* Pilots double up to this share of the rows, or that many, or until one takes this long. */
+/*
+ * Pilots double until one takes PILOT_SECONDS, up to a share of the rows. The
+ * share is larger for a small job, since a few hundred rows are mostly noise.
+ */
 #define PILOT_SHARE 0.06
+#define SMALL_JOB_SHARE 0.2
+#define SMALL_JOB_ROWS 5000
 #define LEAST_PILOT_ROWS 100
 #define PILOT_SECONDS 0.3
 #define FIRST_PILOT_ROWS 4
 
 /* Whatever noise suggests, a step's highest order is at least this share of its time. */
-#define LEAST_LEADING_SHARE 0.3
+#define LEAST_LEADING_SHARE 0.2
 
 typedef struct JobSize
 {
@@ -177,7 +182,9 @@ SskEstimate
 SskEstimateJob(const SskEstimatedJob *job)
 {
 	double rows = (double) job->sample.rows;
-	double most = fmin(job->sample.count, fmax(PILOT_SHARE * rows, LEAST_PILOT_ROWS));
+	double most = fmin(job->sample.count,
+					   fmax(fmax(PILOT_SHARE * rows, SMALL_JOB_SHARE * fmin(rows, SMALL_JOB_ROWS)),
+							LEAST_PILOT_ROWS));
 	int halvings = (int) fmax(floor(log2(most / FIRST_PILOT_ROWS)), 0);
 	JobSize whole = SizeOf(job, job->sample.count, rows);
 	Run large = RunPilot(job, (int32) ldexp(most, -halvings), whole);

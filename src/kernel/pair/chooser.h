@@ -8,7 +8,7 @@
  *		cube		any gap, n up to 3 and few characters: ssk on 1,500 of English
  *		distinct	each shared subsequence once
  *
- * Under span, two texts of 60 characters cost about 250 ns by popcount and
+ * Under span, two texts of 60 characters cost about 400 ns by popcount and
  * 3,500 ns by their features. The first grows with the product of the lengths
  * and the second with their sum, so features win from about 1,000 characters.
  */
