@@ -113,31 +113,8 @@ def workers(db: Database) -> None:
         db.set_workers(0)
 
 
-def best_f1(db: Database, scored: str) -> str:
-    """The best F1 over all thresholds, for a query of (left_id, right_id, similarity)."""
-    return "{:.3f}".format(db.value(f"""
-        SELECT max(2.0 * hits / (found + (SELECT count(*) FROM abt_buy_matches)))
-        FROM (SELECT count(m.left_id) OVER w AS hits, count(*) OVER w AS found
-              FROM ({scored}) s LEFT JOIN abt_buy_matches m USING (left_id, right_id)
-              WINDOW w AS (ORDER BY similarity DESC)) counts"""))
-
-
-def quality(db: Database) -> None:
-    for part in ("abt", "buy", "matches"):
-        db.load(f"abt_buy_{part}")
-    table = Table("Matching Abt-Buy product names", ["Similarity", "Best F1", "Floor"])
-    table.row("pg_trgm", best_f1(db, """
-        SELECT a.id AS left_id, b.id AS right_id, similarity(a.body, b.body)
-        FROM abt_buy_abt a, abt_buy_buy b WHERE similarity(a.body, b.body) >= 0.2"""), "")
-    for kernel, floor in (("auto", ""), ("span(idf=true)", ""),
-                          ("span(idf=true, clean=words)", "0.64")):
-        table.row(kernel, best_f1(db, f"""
-            SELECT * FROM ssk_join('SELECT id, body FROM abt_buy_abt',
-                'SELECT id, body FROM abt_buy_buy', 0.2, kernel => '{kernel}')"""), floor)
-
-
 SECTIONS: list[Callable[[Database], None]] = [
-    titles, best_match, abstracts, windows, workers, large, quality]
+    titles, best_match, abstracts, windows, workers, large]
 
 if __name__ == "__main__":
     database = Database()

@@ -38,3 +38,7 @@ CREATE OPERATOR CLASS ssk_text_ops DEFAULT FOR TYPE text USING ssk FAMILY ssk_te
 	OPERATOR 2 <~> (text, text) FOR ORDER BY pg_catalog.float_ops,
 	OPERATOR 3 <~> (text, ssk_probe) FOR ORDER BY pg_catalog.float_ops;
 COMMENT ON OPERATOR CLASS ssk_text_ops USING ssk IS 'similarity search on text';
+
+CREATE FUNCTION ssk_index_kernel(index regclass) RETURNS ssk_kernel
+	AS 'MODULE_PATHNAME' LANGUAGE c STABLE STRICT PARALLEL RESTRICTED;
+COMMENT ON FUNCTION ssk_index_kernel(regclass) IS 'the kernel that an index serves, with any idf weights';

@@ -1,27 +1,143 @@
 \echo Use "ALTER EXTENSION ssk UPDATE" to load this file. \quit
 
--- Rebuilds the indexes whose texts are now cleaned differently. Until then they are not used.
+-- A default is stored with its options, and auto's cleaning is now loose.
+CREATE OR REPLACE FUNCTION ssk_similarity(s text, t text, kernel ssk_kernel DEFAULT 'auto') RETURNS float8
+	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 25;
+
+CREATE OR REPLACE FUNCTION ssk_similar(s text, t text, threshold float8, kernel ssk_kernel DEFAULT 'auto') RETURNS boolean
+	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 25
+	SUPPORT ssk_similar_support;
+
+CREATE OR REPLACE FUNCTION ssk_clean(s text, kernel ssk_kernel DEFAULT 'auto') RETURNS text
+	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+
+CREATE OR REPLACE FUNCTION ssk_query(t text, kernel ssk_kernel DEFAULT 'auto') RETURNS ssk_probe
+	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+
+CREATE OR REPLACE FUNCTION ssk_explain(
+	s text, t text, kernel ssk_kernel DEFAULT 'auto', top integer DEFAULT 10
+) RETURNS TABLE (subsequence text, contribution float8)
+	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE CALLED ON NULL INPUT PARALLEL SAFE ROWS 10;
+
+CREATE OR REPLACE FUNCTION ssk_pairs(query text, threshold float8, kernel ssk_kernel DEFAULT 'auto',
+		part integer DEFAULT 1, parts integer DEFAULT 1)
+	RETURNS TABLE (left_id bigint, right_id bigint, similarity float8)
+	AS 'MODULE_PATHNAME' LANGUAGE C STABLE CALLED ON NULL INPUT PARALLEL UNSAFE COST 1000;
+
+CREATE OR REPLACE FUNCTION ssk_pairs_as(id_type anyelement, query text, threshold float8,
+		kernel ssk_kernel DEFAULT 'auto', part integer DEFAULT 1, parts integer DEFAULT 1)
+	RETURNS TABLE (left_id anyelement, right_id anyelement, similarity float8)
+	AS 'MODULE_PATHNAME' LANGUAGE C STABLE CALLED ON NULL INPUT PARALLEL UNSAFE COST 1000;
+
+CREATE OR REPLACE FUNCTION ssk_join(left_query text, right_query text, threshold float8 DEFAULT NULL,
+		top integer DEFAULT NULL, kernel ssk_kernel DEFAULT 'auto')
+	RETURNS TABLE (left_id bigint, right_id bigint, similarity float8)
+	AS 'MODULE_PATHNAME' LANGUAGE C STABLE CALLED ON NULL INPUT PARALLEL UNSAFE COST 1000;
+
+CREATE OR REPLACE FUNCTION ssk_join_as(id_type anyelement, left_query text, right_query text,
+		threshold float8 DEFAULT NULL, top integer DEFAULT NULL, kernel ssk_kernel DEFAULT 'auto')
+	RETURNS TABLE (left_id anyelement, right_id anyelement, similarity float8)
+	AS 'MODULE_PATHNAME' LANGUAGE C STABLE CALLED ON NULL INPUT PARALLEL UNSAFE COST 1000;
+
+CREATE OR REPLACE FUNCTION ssk_cluster(body text, threshold float8, kernel ssk_kernel DEFAULT 'auto')
+	RETURNS bigint
+	AS 'MODULE_PATHNAME' LANGUAGE C WINDOW IMMUTABLE CALLED ON NULL INPUT PARALLEL RESTRICTED
+	COST 1000;
+
+CREATE OR REPLACE FUNCTION ssk_redundant(body text, threshold float8, kernel ssk_kernel DEFAULT 'auto')
+	RETURNS boolean
+	AS 'MODULE_PATHNAME' LANGUAGE C WINDOW IMMUTABLE CALLED ON NULL INPUT PARALLEL RESTRICTED
+	COST 1000;
+
+CREATE FUNCTION ssk_index_kernel(index regclass) RETURNS ssk_kernel
+	AS 'MODULE_PATHNAME' LANGUAGE c STABLE STRICT PARALLEL RESTRICTED;
+COMMENT ON FUNCTION ssk_index_kernel(regclass) IS 'the kernel that an index serves, with any idf weights';
+
+-- Searching for a phrase inside a text
+
+CREATE FUNCTION ssk_phrase_support(request internal) RETURNS internal
+	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION ssk_phrase_support(internal) IS
+	'index conditions and row estimates for ssk_phrase_similar, and costs for it and <~>>';
+
+CREATE FUNCTION ssk_phrase_similarity(body text, phrase text, kernel ssk_kernel DEFAULT 'auto') RETURNS float8
+	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
+COMMENT ON FUNCTION ssk_phrase_similarity(text, text, ssk_kernel) IS
+	'the highest similarity of a phrase to a passage of a text';
+
+CREATE FUNCTION ssk_phrase_similar(body text, phrase text, threshold float8, kernel ssk_kernel DEFAULT 'auto')
+	RETURNS boolean
+	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 25 SUPPORT ssk_phrase_support;
+COMMENT ON FUNCTION ssk_phrase_similar(text, text, float8, ssk_kernel) IS
+	'whether a passage of a text reaches a similarity to a phrase; can use an index';
+
+CREATE FUNCTION ssk_phrase_match(body text, phrase text, kernel ssk_kernel DEFAULT 'auto')
+	RETURNS TABLE (start integer, length integer, similarity float8)
+	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 200 ROWS 1;
+COMMENT ON FUNCTION ssk_phrase_match(text, text, ssk_kernel) IS
+	'the passage of a text that is most similar to a phrase, as substr takes it';
+
+CREATE FUNCTION ssk_phrase_distance(body text, phrase text) RETURNS float8
+	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 25 SUPPORT ssk_phrase_support;
+COMMENT ON FUNCTION ssk_phrase_distance(text, text) IS '1 minus ssk_phrase_similarity under auto';
+CREATE OPERATOR <~>> (LEFTARG = text, RIGHTARG = text, FUNCTION = ssk_phrase_distance);
+COMMENT ON OPERATOR <~>> (text, text) IS '1 minus ssk_phrase_similarity under auto';
+
+CREATE FUNCTION ssk_phrase_distance(body text, probe ssk_probe) RETURNS float8
+	AS 'MODULE_PATHNAME', 'ssk_phrase_probe_distance' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 25
+	SUPPORT ssk_phrase_support;
+COMMENT ON FUNCTION ssk_phrase_distance(text, ssk_probe) IS
+	'1 minus ssk_phrase_similarity for a probe''s text and kernel';
+CREATE OPERATOR <~>> (LEFTARG = text, RIGHTARG = ssk_probe, FUNCTION = ssk_phrase_distance);
+COMMENT ON OPERATOR <~>> (text, ssk_probe) IS '1 minus ssk_phrase_similarity for a probe''s text and kernel';
+
+CREATE FUNCTION ssk_phrase_within(body text, neighborhood ssk_neighborhood) RETURNS boolean
+	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 25;
+COMMENT ON FUNCTION ssk_phrase_within(text, ssk_neighborhood) IS
+	'ssk_phrase_similar with its last three arguments in one value';
+CREATE OPERATOR <~~ (
+	LEFTARG = text, RIGHTARG = ssk_neighborhood, FUNCTION = ssk_phrase_within,
+	RESTRICT = contsel, JOIN = contjoinsel
+);
+COMMENT ON OPERATOR <~~ (text, ssk_neighborhood) IS 'the index condition for ssk_phrase_similar';
+
+ALTER OPERATOR FAMILY ssk_text_ops USING ssk ADD
+	OPERATOR 4 <~~ (text, ssk_neighborhood),
+	OPERATOR 5 <~>> (text, text) FOR ORDER BY pg_catalog.float_ops,
+	OPERATOR 6 <~>> (text, ssk_probe) FOR ORDER BY pg_catalog.float_ops;
+
+-- Rebuilds the ssk indexes whose entries are outdated, which until then are not used, and any
+-- index whose expression or predicate has a value that may have changed.
 CREATE FUNCTION ssk_index_is_outdated(index oid) RETURNS boolean
 	AS 'MODULE_PATHNAME' LANGUAGE c STRICT;
 
 DO $$
 DECLARE
 	index oid;
+	is_ours boolean;
+	is_computed boolean;
 BEGIN
-	FOR index IN
-		SELECT c.oid FROM pg_catalog.pg_class AS c
+	FOR index, is_ours, is_computed IN
+		SELECT c.oid, a.amname = 'ssk', EXISTS (
+			SELECT FROM pg_catalog.pg_depend AS uses
+			JOIN pg_catalog.pg_depend AS member ON (member.classid, member.objid) = (uses.refclassid, uses.refobjid)
+			JOIN pg_catalog.pg_extension AS e ON e.oid = member.refobjid AND member.deptype = 'e'
+			WHERE uses.classid = 'pg_catalog.pg_class'::pg_catalog.regclass AND uses.objid = c.oid AND e.extname = 'ssk'
+				AND uses.refclassid IN ('pg_catalog.pg_proc'::pg_catalog.regclass, 'pg_catalog.pg_operator'::pg_catalog.regclass))
+		FROM pg_catalog.pg_class AS c
 		JOIN pg_catalog.pg_am AS a ON a.oid = c.relam
 		JOIN pg_catalog.pg_index AS i ON i.indexrelid = c.oid
-		WHERE a.amname = 'ssk' AND c.relkind = 'i' AND c.relpersistence <> 't' AND i.indisvalid
+		WHERE c.relkind = 'i' AND c.relpersistence <> 't' AND i.indisvalid
 		ORDER BY c.oid
 	LOOP
+		CONTINUE WHEN NOT (is_ours OR is_computed);
 		BEGIN
-			IF ssk_index_is_outdated(index) THEN
+			IF (CASE WHEN is_computed THEN true ELSE ssk_index_is_outdated(index) END) THEN
 				EXECUTE pg_catalog.format('REINDEX INDEX %s', index::pg_catalog.regclass);
 			END IF;
 		EXCEPTION WHEN OTHERS THEN
 			RAISE WARNING 'could not rebuild index %: %', index::pg_catalog.regclass, SQLERRM
-				USING HINT = 'It is not used until you rebuild it with REINDEX.';
+				USING HINT = 'Remove the cause, then rebuild it with REINDEX.';
 		END;
 	END LOOP;
 END

@@ -63,7 +63,7 @@ PrepareRow(FunctionCallInfo fcinfo, const IdfState *state)
 	}
 	SskPrepare(counter->prepared,
 			   SskTextFromDatum(PG_GETARG_DATUM(1), state->kernel.clean, &counter->buffer));
-	for (int part = 0; part < counter->prepared->part_count; part++)
+	for (int part = 0; part < counter->prepared->main_parts; part++)
 		SskPreparedFeatures(counter->prepared, part);
 	MemoryContextSwitchTo(caller);
 	return counter->prepared;

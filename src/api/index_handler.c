@@ -1,4 +1,4 @@
-/* What the access method and ssk_similar tell PostgreSQL about themselves. */
+/* What the access method and the functions that it serves tell PostgreSQL about themselves. */
 #include "index/index.h"
 
 #include "access/amvalidate.h"
@@ -18,13 +18,13 @@
 static bool
 IsValidMember(Form_pg_amop member)
 {
-	bool orders = member->amopstrategy != SSK_WITHIN_STRATEGY;
+	int strategy = SskWholeTextStrategy(member->amopstrategy);
+	bool orders = strategy != SSK_WITHIN_STRATEGY;
 
 	return member->amoppurpose == (orders ? AMOP_ORDER : AMOP_SEARCH) &&
 		   check_amop_signature(member->amopopr, orders ? FLOAT8OID : BOOLOID, TEXTOID,
 								member->amoprighttype) &&
-		   (member->amoprighttype == TEXTOID) ==
-			   (member->amopstrategy == SSK_TEXT_DISTANCE_STRATEGY) &&
+		   (member->amoprighttype == TEXTOID) == (strategy == SSK_TEXT_DISTANCE_STRATEGY) &&
 		   (!orders || opfamily_can_sort_type(member->amopsortfamily, FLOAT8OID));
 }
 
@@ -122,14 +122,11 @@ ssk_index_handler(PG_FUNCTION_ARGS)
 	PG_RETURN_POINTER(routine);
 }
 
-PG_FUNCTION_INFO_V1(ssk_similar_support);
-Datum
-ssk_similar_support(PG_FUNCTION_ARGS)
+static Datum
+Support(Node *request, bool is_phrase)
 {
-	Node *request = (Node *) PG_GETARG_POINTER(0);
-
 	if (IsA(request, SupportRequestIndexCondition))
-		PG_RETURN_POINTER(SskIndexCondition((SupportRequestIndexCondition *) request));
+		PG_RETURN_POINTER(SskIndexCondition((SupportRequestIndexCondition *) request, is_phrase));
 	if (IsA(request, SupportRequestSelectivity))
 	{
 		SupportRequestSelectivity *estimate = (SupportRequestSelectivity *) request;
@@ -146,4 +143,18 @@ ssk_similar_support(PG_FUNCTION_ARGS)
 		PG_RETURN_POINTER(cost);
 	}
 	PG_RETURN_POINTER(NULL);
+}
+
+PG_FUNCTION_INFO_V1(ssk_similar_support);
+Datum
+ssk_similar_support(PG_FUNCTION_ARGS)
+{
+	return Support((Node *) PG_GETARG_POINTER(0), false);
+}
+
+PG_FUNCTION_INFO_V1(ssk_phrase_support);
+Datum
+ssk_phrase_support(PG_FUNCTION_ARGS)
+{
+	return Support((Node *) PG_GETARG_POINTER(0), true);
 }

@@ -2,10 +2,7 @@
  * The functions of two texts. Each call site keeps its kernel and both texts
  * prepared, so an argument that repeats from row to row is prepared once.
  */
-#include "pg/call.h"
-#include "pg/probe.h"
-
-#include "utils/memutils.h"
+#include "api/site.h"
 
 #include "kernel/similarity.h"
 
@@ -16,69 +13,20 @@ typedef struct Side
 	SskRawText raw;
 } Side;
 
-typedef struct Site
+static void *
+CreateSides(const SskKernel *kernel)
 {
-	MemoryContext context;
-	SskStoredArgument *stored;
-	const SskKernel *unpacked;
-	bool ready; /* both sides are set up for the kernel */
-	Side sides[2];
-	SskProbeCache probe;
-} Site;
+	Side *sides = SSK_NEW_ZERO(Side, 2);
 
-static Site *
-GetSite(FunctionCallInfo fcinfo)
-{
-	FmgrInfo *info = fcinfo->flinfo;
-
-	if (info->fn_extra == NULL)
-	{
-		Site *site = MemoryContextAllocZero(info->fn_mcxt, sizeof(Site));
-
-		site->stored = SskStoredArgumentCreate(info->fn_mcxt, "ssk_kernel", SskKernelUnpack);
-		info->fn_extra = site;
-	}
-	return info->fn_extra;
-}
-
-static void
-SetKernel(Site *site, const SskKernel *kernel)
-{
-	MemoryContext context = SskCallContextCreate(GetMemoryChunkContext(site));
-	MemoryContext caller = MemoryContextSwitchTo(context);
-
-	site->ready = false;
-	if (site->context != NULL)
-		MemoryContextDelete(site->context);
-	site->context = context;
 	for (int i = 0; i < 2; i++)
-		site->sides[i] = (Side){.prepared = SskPreparedCreate(kernel)};
-	site->ready = true;
-	MemoryContextSwitchTo(caller);
+		sides[i].prepared = SskPreparedCreate(kernel);
+	return sides;
 }
 
-/* NULL stands for auto. */
-static Site *
+static SskSite *
 SiteFor(FunctionCallInfo fcinfo, const Datum *kernel, const char *function)
 {
-	Site *site = GetSite(fcinfo);
-
-	if (kernel != NULL)
-	{
-		const SskKernel *unpacked = SskStoredOpen(site->stored, *kernel);
-
-		site->ready &= unpacked == site->unpacked;
-		site->unpacked = unpacked;
-	}
-	if (!site->ready)
-	{
-		SskKernel automatic = SskComparingKernel();
-		const SskKernel *chosen = kernel != NULL ? site->unpacked : &automatic;
-
-		SskRequireFitted(chosen, function);
-		SetKernel(site, chosen);
-	}
-	return site;
+	return SskSiteFor(fcinfo, kernel, function, CreateSides);
 }
 
 static SskPrepared *
@@ -94,11 +42,12 @@ PrepareSide(Side *side, Datum value)
 }
 
 static double
-Compare(Site *site, Datum s, Datum t)
+Compare(SskSite *site, Datum s, Datum t)
 {
 	MemoryContext caller = MemoryContextSwitchTo(site->context);
-	SskPrepared *first = PrepareSide(&site->sides[0], s);
-	double value = SskSimilarity(first, PrepareSide(&site->sides[1], t));
+	Side *sides = site->state;
+	SskPrepared *first = PrepareSide(&sides[0], s);
+	double value = SskSimilarity(first, PrepareSide(&sides[1], t));
 
 	MemoryContextSwitchTo(caller);
 	return value;
@@ -108,8 +57,8 @@ Compare(Site *site, Datum s, Datum t)
 static Datum
 CompareByParameters(FunctionCallInfo fcinfo, bool pruned, bool normalized)
 {
-	Site *site = GetSite(fcinfo);
-	const SskKernel *current = site->ready ? &site->sides[0].prepared->kernel : NULL;
+	SskSite *site = SskSiteGet(fcinfo);
+	const SskKernel *current = site->state ? &site->kernel : NULL;
 	bool has_theta = pruned && !PG_ARGISNULL(4);
 	int32 theta = has_theta ? PG_GETARG_INT32(4) : 0;
 	int32 n;
@@ -123,7 +72,7 @@ CompareByParameters(FunctionCallInfo fcinfo, bool pruned, bool normalized)
 		SskKernel kernel =
 			SskPaperKernel(pruned, n, PG_GETARG_FLOAT8(3), has_theta ? &theta : NULL, normalized);
 
-		SetKernel(site, &kernel);
+		SskSiteSetKernel(site, &kernel, CreateSides);
 	}
 	PG_RETURN_FLOAT8(Compare(site, PG_GETARG_DATUM(0), PG_GETARG_DATUM(1)));
 }
@@ -160,7 +109,7 @@ PG_FUNCTION_INFO_V1(ssk_similarity);
 Datum
 ssk_similarity(PG_FUNCTION_ARGS)
 {
-	Site *site = SiteFor(fcinfo, &PG_GETARG_DATUM(2), "ssk_similarity");
+	SskSite *site = SiteFor(fcinfo, &PG_GETARG_DATUM(2), "ssk_similarity");
 
 	PG_RETURN_FLOAT8(Compare(site, PG_GETARG_DATUM(0), PG_GETARG_DATUM(1)));
 }
@@ -169,10 +118,10 @@ PG_FUNCTION_INFO_V1(ssk_similar);
 Datum
 ssk_similar(PG_FUNCTION_ARGS)
 {
-	Site *site = SiteFor(fcinfo, &PG_GETARG_DATUM(3), "ssk_similar");
+	SskSite *site = SiteFor(fcinfo, &PG_GETARG_DATUM(3), "ssk_similar");
 	double threshold = PG_GETARG_FLOAT8(2);
 
-	SskRequireThreshold(site->unpacked, threshold, "ssk_similar");
+	SskRequireThreshold(&site->kernel, threshold, "ssk_similar");
 	PG_RETURN_BOOL(Compare(site, PG_GETARG_DATUM(0), PG_GETARG_DATUM(1)) >= threshold);
 }
 
@@ -180,18 +129,7 @@ PG_FUNCTION_INFO_V1(ssk_within);
 Datum
 ssk_within(PG_FUNCTION_ARGS)
 {
-	LOCAL_FCINFO(call, 1 + SSK_FIELDS);
-	Datum fields[SSK_FIELDS];
-
-	if (!SskNeighborhoodOpen(PG_GETARG_DATUM(1), fields))
-		PG_RETURN_NULL();
-
-	/* ssk_similar keeps its cache in our fn_extra. */
-	InitFunctionCallInfoData(*call, fcinfo->flinfo, 1 + SSK_FIELDS, InvalidOid, NULL, NULL);
-	call->args[0] = fcinfo->args[0];
-	for (int field = 0; field < SSK_FIELDS; field++)
-		call->args[1 + field] = (NullableDatum){.value = fields[field]};
-	return ssk_similar(call);
+	return SskCallWithNeighborhood(ssk_similar, fcinfo);
 }
 
 PG_FUNCTION_INFO_V1(ssk_distance);
@@ -206,8 +144,7 @@ PG_FUNCTION_INFO_V1(ssk_probe_distance);
 Datum
 ssk_probe_distance(PG_FUNCTION_ARGS)
 {
-	SskProbe probe =
-		SskProbeOpenCached(&GetSite(fcinfo)->probe, PG_GETARG_DATUM(1), fcinfo->flinfo->fn_mcxt);
+	SskProbe probe = SskSiteProbe(fcinfo, PG_GETARG_DATUM(1));
 
 	PG_RETURN_FLOAT8(
 		1.0 - Compare(SiteFor(fcinfo, &probe.kernel, "ssk_query"), PG_GETARG_DATUM(0), probe.text));
@@ -217,8 +154,9 @@ PG_FUNCTION_INFO_V1(ssk_clean);
 Datum
 ssk_clean(PG_FUNCTION_ARGS)
 {
-	const SskKernel *kernel = SskStoredOpen(GetSite(fcinfo)->stored, PG_GETARG_DATUM(1));
+	const SskKernel *kernel = SskStoredOpen(SskSiteGet(fcinfo)->stored, PG_GETARG_DATUM(1));
 	SskTextBuffer buffer = {0};
 
-	return SskTextToDatum(SskTextFromDatum(PG_GETARG_DATUM(0), kernel->clean, &buffer));
+	return SskTextToDatum(
+		SskTextFromDatum(PG_GETARG_DATUM(0), SskUnpadded(kernel->clean), &buffer));
 }

@@ -39,6 +39,7 @@
 #define SSK_COST_FEATURES 100
 #define SSK_COST_SHORT_OCCURRENCE 2.2
 #define SSK_COST_OCCURRENCE_CHAR 1.0
+#define SSK_COST_COUNTED_CHAR 7
 
 /*
  * Matrices: 200 and 1,000 rows against 1,000 columns, which tells the cost of a

@@ -111,6 +111,37 @@ SskAddUint16s(SskUint16s a, SskUint16s b)
 #endif
 }
 
+/* sum + value in the lanes where the flags are not 0. */
+SSK_INLINE SskUint64s
+SskAddUint64sWhere(SskUint64s sum, uint64_t value, SskUint64s flags)
+{
+#if defined(SSK_SIMD_AVX512)
+	return (SskUint64s) _mm512_mask_add_epi64(
+		(__m512i) sum, _mm512_test_epi64_mask((__m512i) flags, (__m512i) flags), (__m512i) sum,
+		_mm512_set1_epi64((int64_t) value));
+#elif defined(SSK_SIMD_AVX2)
+	return sum + (value & ~(SskUint64s) (flags == 0));
+#else
+	return sum + (value & -((flags | -flags) >> 63));
+#endif
+}
+
+/* A bit for each lane, set where it has that value. */
+SSK_INLINE uint64_t
+SskEqualBits(SskUint8s lanes, uint8_t value)
+{
+#if defined(SSK_SIMD_AVX512)
+	return _mm512_cmpeq_epi8_mask((__m512i) lanes, _mm512_set1_epi8((char) value));
+#elif defined(SSK_SIMD_AVX2)
+	return (uint32_t) _mm256_movemask_epi8((__m256i) (lanes == value));
+#else
+	const SskUint8s bits = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+	SskUint64s sums = (SskUint64s) ((SskUint8s) (lanes == value) & bits) * 0x0101010101010101 >> 56;
+
+	return sums[0] | sums[1] << 8;
+#endif
+}
+
 /* The sum of the narrow lanes within each 64-bit lane. */
 SSK_INLINE SskUint64s
 SskWidenUint16s(SskUint16s lanes)

@@ -28,6 +28,39 @@ SskAddProducts(SskSums sums, SskUint8s a, SskUint8s b)
 #endif
 }
 
+SSK_INLINE SskFloats
+SskGreater(SskFloats a, SskFloats b)
+{
+#if defined(SSK_SIMD_AVX512)
+	return _mm512_max_ps(a, b);
+#elif defined(SSK_SIMD_AVX2)
+	return _mm256_max_ps(a, b);
+#else
+	return (SskFloats) (((SskSums) a & (a > b)) | ((SskSums) b & (a <= b)));
+#endif
+}
+
+/* 1 / sqrt, within 0.0004 relative, of numbers over 0. */
+SSK_INLINE SskFloats
+SskReciprocalRoots(SskFloats lanes)
+{
+#if defined(SSK_SIMD_AVX512)
+	return _mm512_rsqrt14_ps(lanes);
+#elif defined(SSK_SIMD_AVX2)
+	return _mm256_rsqrt_ps(lanes);
+#else
+	for (int lane = 0; lane < SSK_SUM_LANES; lane++)
+		lanes[lane] = 1 / __builtin_sqrtf(lanes[lane]);
+	return lanes;
+#endif
+}
+
+SSK_INLINE SskFloats
+SskRoughRoots(SskFloats lanes)
+{
+	return lanes * SskReciprocalRoots(lanes);
+}
+
 SSK_INLINE int32_t
 SskSumLanes(SskSums lanes)
 {
@@ -83,21 +116,6 @@ SskGatherLevels(uint8_t *levels, SskSums lanes)
 #else
 	for (int lane = 0; lane < SSK_SUM_LANES; lane++)
 		levels[lane] = (uint8_t) lanes[lane];
-#endif
-}
-
-/* Square roots within 0.0004 relative, of numbers over 0. */
-SSK_INLINE SskFloats
-SskRoughRoots(SskFloats lanes)
-{
-#if defined(SSK_SIMD_AVX512)
-	return lanes * _mm512_rsqrt14_ps(lanes);
-#elif defined(SSK_SIMD_AVX2)
-	return lanes * _mm256_rsqrt_ps(lanes);
-#else
-	for (int lane = 0; lane < SSK_SUM_LANES; lane++)
-		lanes[lane] = __builtin_sqrtf(lanes[lane]);
-	return lanes;
 #endif
 }
 

@@ -112,19 +112,32 @@ MakeBloomFilter(SskBloomFilter *filter, SskSummary *summary)
 	int32_t ngrams = summary->text.length - SSK_LONG_N + 1;
 	int bits = LEAST_FILTER_BITS;
 
-	filter->count = (float) SskPreparedSelf(summary->long_view, 0).fraction;
+	filter->count = (float) SskPreparedSelf(summary->prepared, SSK_MAIN_PARTS).fraction;
 	while (bits < MOST_FILTER_BITS && (1 << bits) < 4 * filter->count)
 		bits++;
 	filter->shift = 64 - bits;
 	filter->words = SSK_NEW_ZERO(uint64_t, 1 << bits);
 	for (int32_t i = 0; i < ngrams; i++)
 	{
-		uint64_t hash = SskNgramHash(summary->byte_text + i);
+		uint64_t hash = SskNgramHash(summary->byte_text + i, (uint8_t) ~SSK_REPEAT_BITS);
 
 		filter->words[hash >> filter->shift] |= SskNgramBits(hash);
 		if ((i & 0xFFFF) == 0xFFFF)
 			SskCheckInterrupts();
 	}
+}
+
+static void
+PrepareViews(SskSearch *search, SskSummary *summary)
+{
+	search->longness = nextafterf((float) SskPreparedLongness(summary->prepared), 0);
+	if (SskIsOrdinary(search->kind))
+	{
+		search->lookup = SSK_NEW(SskLookup, 1);
+		SskLookupFill(search->lookup, summary->prepared);
+	}
+	if (summary->text.length >= SSK_LONG_N)
+		MakeBloomFilter(&search->ngrams, summary);
 }
 
 SskSearch *
@@ -137,15 +150,30 @@ SskSearchCreate(SskSummary *summary, const uint16_t *bucket_map)
 		return NULL;
 	search = SSK_NEW(SskSearch, 1);
 	*search = (SskSearch){.kind = summary->kind, .hash = summary->hash};
-	if (search->kind == SSK_ENTRY_TEXT)
+	if (SskIsOrdinary(search->kind))
 		MakeSignatures(search, summary, bucket_map);
-	if (search->kind == SSK_ENTRY_TEXT && summary->has_byte_texts &&
-		length <= SSK_LONGEST_BYTE_TEXT)
+	if (!SskKernelIsBilinear(&summary->kernel))
+		PrepareViews(search, summary);
+	else if (search->kind == SSK_ENTRY_TEXT && summary->has_byte_texts &&
+			 length <= SSK_LONGEST_BYTE_TEXT)
 	{
 		search->scale = summary->scale / UNIT;
 		MakeStripes(search, summary->byte_text, length);
 	}
-	if (summary->long_view != NULL && length >= SSK_LONG_N)
-		MakeBloomFilter(&search->ngrams, summary);
+	return search;
+}
+
+SskSearch *
+SskPhraseSearchCreate(SskSummary *summary)
+{
+	SskSearch *search;
+
+	if (SskKernelIsBilinear(&summary->kernel))
+		return NULL;
+	if (summary->kind == SSK_ENTRY_BARE)
+		return SskSearchCreate(summary, NULL);
+	search = SSK_NEW_ZERO(SskSearch, 1);
+	search->phrase = SskPresenceCreate(summary->prepared);
+	search->ends = SskEndBoundsCreate(summary->prepared, search->phrase);
 	return search;
 }

@@ -3,6 +3,7 @@
 #define SSK_SEARCH_H
 
 #include "base/dispatch.h"
+#include "bound/ends.h"
 #include "bound/summary.h"
 
 /*
@@ -47,17 +48,6 @@ typedef struct SskBloomFilter
 } SskBloomFilter;
 
 SSK_INLINE uint64_t
-SskNgramHash(const uint8_t *ngram)
-{
-	uint64_t head;
-	uint64_t tail;
-
-	memcpy(&head, ngram, sizeof(head));
-	memcpy(&tail, ngram + SSK_LONG_N - sizeof(tail), sizeof(tail));
-	return head * UINT64_C(0x9E3779B97F4A7C15) + tail * UINT64_C(0xD6E8FEB86659FD93);
-}
-
-SSK_INLINE uint64_t
 SskNgramBits(uint64_t hash)
 {
 	return UINT64_C(1) << (hash >> 30 & 63) | UINT64_C(1) << (hash >> 36 & 63);
@@ -65,10 +55,10 @@ SskNgramBits(uint64_t hash)
 
 typedef struct SskSearch
 {
-	SskEntryKind kind; /* text, long or bare */
+	SskEntryKind kind; /* any but NULL or opaque */
 	uint32_t hash;	   /* if bare */
 
-	/* If text: a signature of each width w, with its levels from levels[w] on. */
+	/* If ordinary: a signature of each width w, with its levels from levels[w] on. */
 	uint8_t *levels;
 	float steps[SSK_MOST_INDEX_WIDTH / SSK_LEAST_INDEX_WIDTH + 1]; /* by signature_units */
 
@@ -77,11 +67,21 @@ typedef struct SskSearch
 	int lanes;
 	float scale;
 
-	SskBloomFilter ngrams; /* if the kernel has a long view */
+	/* If the kernel is auto. */
+	SskLookup *lookup; /* if ordinary */
+	float longness;
+	SskBloomFilter ngrams;
+
+	/* In a search for a phrase, only these are set. */
+	SskPresence *phrase;
+	SskEndBounds *ends;
 } SskSearch;
 
 /* For the summary's loaded text; NULL if that is opaque. The bucket map is the entries'. */
 extern SskSearch *SskSearchCreate(SskSummary *summary, const uint16_t *bucket_map);
+
+/* The same for its similarity to passages; NULL unless the kernel is auto. */
+extern SskSearch *SskPhraseSearchCreate(SskSummary *summary);
 
 /*
  * Drops the items whose similarity is provably below `least`, sets the others'

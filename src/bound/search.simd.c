@@ -11,6 +11,7 @@
 #define LEAST_FOR_SIGNATURES 0.45F
 
 #define SIDE_BY_SIDE 4
+#define WINDOW_BATCH 256
 
 /* (a + b + 1) / 2 */
 SSK_INLINE SskUint8s
@@ -130,8 +131,8 @@ BoundSeveral(const SskSearch *search, SskItem *const *items)
 }
 
 /*
- * With a long text on either side, auto is at most common / sqrt(a b), where a
- * and b count each text's distinct n-grams and `common` those of both. The
+ * The long view is common / sqrt(a b), where a and b
+ * count each text's distinct n-grams and `common` those of both. The
  * piece with the most hits has at least its share of the row's.
  */
 static float
@@ -153,7 +154,7 @@ NgramBound(const SskSearch *search, SskItem item, float least)
 	{
 		for (int i = 0; i < ngrams; i++)
 		{
-			uint64_t hash = SskNgramHash(item.byte_text + i);
+			uint64_t hash = SskNgramHash(item.byte_text + i, (uint8_t) ~SSK_REPEAT_BITS);
 
 			hits += (SskNgramBits(hash) & ~filter->words[hash >> filter->shift]) == 0;
 		}
@@ -176,22 +177,123 @@ OtherBound(const SskSearch *search, SskItem item, float least)
 		return 1;
 	if (entry->kind == SSK_ENTRY_BARE || search->kind == SSK_ENTRY_BARE)
 		return entry->kind == search->kind && entry->hash == search->hash ? 1 : 0;
-	return NgramBound(search, item, least);
+	return entry->byte_text_size == 0 ? 1 : NgramBound(search, item, least);
+}
+
+SSK_INLINE SskLookupSums
+LookUp(const SskLookup *lookup, SskItem item, bool marks_repeats)
+{
+	SskLookupSums sums = SskLookupBegin(lookup);
+
+#pragma GCC unroll 4
+	for (int i = 1, size = item.entry->byte_text_size; i < size; i++)
+		SskLookupStep(&sums, lookup, item.byte_text[i], marks_repeats);
+	return sums;
+}
+
+/* Inlined, it would run out of registers. */
+static __attribute__((noinline)) float
+MixedBound(const SskSearch *search, SskItem item, float least)
+{
+	const SskMixture *mixture = SskEntryMixture(item.entry);
+	const float *units = search->lookup->units;
+	float longness = SSK_MAX(search->longness, (float) mixture->longness / 65536);
+	SskLookupSums sums = mixture->marks_repeats ? LookUp(search->lookup, item, true)
+												: LookUp(search->lookup, item, false);
+	float bound;
+
+	bound = ((float) sums.halves[0] * units[0] * item.entry->scale +
+			 (float) sums.halves[1] * units[1] * mixture->scale) *
+			MARGIN;
+	if (longness > 0 && bound >= least)
+		bound = (float) SskMix(bound, NgramBound(search, item, 0), longness) * MARGIN;
+	return bound;
+}
+
+/* Raises each owner's bound to its windows', where those reach `least`. Returns 0. */
+static int
+BoundWindows(const SskSearch *search, float least, SskWindow *windows, SskItem **owners, int count)
+{
+	SSK_VARIANT(SskPresenceBound)(search->phrase, windows, count, least);
+	for (int i = 0; i < count; i++)
+		if (windows[i].bound >= least && windows[i].bound > owners[i]->bound)
+		{
+			/* Very many rows can tie with `least`, and are then left to be told apart by their
+			 * places. */
+			float bound =
+				windows[i].bound < least * MARGIN
+					? 1
+					: SSK_VARIANT(SskEndBoundsLoad)(search->ends, windows[i], &(int32_t){0});
+
+			owners[i]->bound = SSK_MAX(owners[i]->bound, SSK_MIN(bound, windows[i].bound));
+		}
+	return 0;
+}
+
+/* For a longer phrase than the pieces' overlap allows, nothing is known of a row in pieces. */
+static void
+BoundPassages(const SskSearch *search, float least, SskItem *items, int count)
+{
+	const SskPresence *phrase = search->phrase;
+	SskWindow windows[WINDOW_BATCH];
+	SskItem *owners[WINDOW_BATCH];
+	int waiting = 0;
+
+	for (SskItem *item = items; item < items + count; item++)
+	{
+		const SskEntry *entry = item->entry;
+		int32_t size = entry->byte_text_size;
+		int32_t window_count = SskWindowCount(phrase, size);
+		bool marks_repeats =
+			entry->kind == SSK_ENTRY_MIXED && SskEntryMixture(entry)->marks_repeats;
+
+		item->bound = entry->kind == SSK_ENTRY_NULL ? -1 : 0;
+		if (size == 0 || (entry->pieces > 1 && phrase->passage_span > SSK_PIECE_OVERLAP))
+		{
+			item->bound += entry->kind != SSK_ENTRY_NULL && entry->kind != SSK_ENTRY_BARE;
+			continue;
+		}
+		for (int32_t i = 0; i < window_count; i++)
+		{
+			if (waiting == WINDOW_BATCH)
+				waiting = BoundWindows(search, least, windows, owners, waiting);
+			owners[waiting] = item;
+			windows[waiting++] = SskWindowAt(phrase, item->byte_text, size, i, marks_repeats);
+		}
+	}
+	BoundWindows(search, least, windows, owners, waiting);
+}
+
+static int
+KeepFrom(float least, SskItem *items, int count)
+{
+	int kept = 0;
+
+	for (int i = 0; i < count; i++)
+		if (items[i].bound >= least)
+			items[kept++] = items[i];
+	return kept;
 }
 
 int
 SSK_VARIANT(SskSearchPrune)(const SskSearch *search, float least, SskItem *items, int count)
 {
-	bool signatures_first = least >= LEAST_FOR_SIGNATURES || search->lanes == 0;
+	bool signatures_first =
+		least >= LEAST_FOR_SIGNATURES || (search->lanes == 0 && search->lookup == NULL);
 	SskItem *waiting[SSK_MAX_PAGE_ENTRIES]; /* for their byte texts to be read */
 	int waiting_count = 0;
 	int kept = 0;
 	int next = 0;
 
+	if (search->phrase != NULL)
+	{
+		BoundPassages(search, least, items, count);
+		return KeepFrom(least, items, count);
+	}
 	for (int i = 0; i < count; i++)
 	{
 		const SskEntry *entry = items[i].entry;
-		bool are_texts = entry->kind == SSK_ENTRY_TEXT && search->kind == SSK_ENTRY_TEXT;
+		bool are_texts = SskIsOrdinary(entry->kind) && SskIsOrdinary(search->kind);
 		float bound = 1;
 
 		if (!are_texts)
@@ -200,7 +302,9 @@ SSK_VARIANT(SskSearchPrune)(const SskSearch *search, float least, SskItem *items
 			bound = SignatureBound(search, entry);
 		if (bound < least)
 			continue;
-		if (are_texts && entry->byte_text_size > 0 && search->lanes > 0)
+		if (are_texts && entry->kind == SSK_ENTRY_MIXED)
+			bound = MixedBound(search, items[i], least);
+		else if (are_texts && entry->byte_text_size > 0 && search->lanes > 0)
 			waiting[waiting_count++] = items + kept;
 		items[kept++] = (SskItem){entry, items[i].byte_text, bound};
 	}
@@ -209,11 +313,5 @@ SSK_VARIANT(SskSearchPrune)(const SskSearch *search, float least, SskItem *items
 		BoundSeveral(search, waiting + next);
 	for (; next < waiting_count; next++)
 		BoundByteTexts(search, waiting + next, 1);
-
-	count = kept;
-	kept = 0;
-	for (int i = 0; i < count; i++)
-		if (items[i].bound >= least)
-			items[kept++] = items[i];
-	return kept;
+	return KeepFrom(least, items, kept);
 }

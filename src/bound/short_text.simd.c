@@ -8,8 +8,9 @@
 #define SUM_MARGIN 1.0005
 
 SSK_INLINE void
-ListHashes(uint32_t *restrict hashes, SskText text, const SskPattern *pattern, int n)
+ListHashes(uint32_t *restrict hashes, SskText text, const SskPattern *pattern)
 {
+	const int n = pattern->n;
 	const int bits = SskKeyCharBits(n);
 	const int32_t starts = pattern->starts;
 	const SskChar *second = text.chars + pattern->offsets[n > 1];
@@ -38,7 +39,7 @@ SSK_VARIANT(SskSignatureAddOccurrences)(double *masses, int width, const SskPart
 		double alone = SUM_MARGIN * weight * weight + SSK_LEAST_MASS;
 		double together = SUM_MARGIN * 2 * weight;
 
-		ListHashes(scratch->hashes + count, text, &pattern, part->n);
+		ListHashes(scratch->hashes + count, text, &pattern);
 
 		/* What (earlier + weight)^2 has more than earlier^2. */
 		for (; count < end; count++)

@@ -12,7 +12,8 @@
  *
  * the product is 0 and the bound .6, which rules the pair out at any higher
  * threshold. signer.h signs texts, and bucket_map.h learns which features should
- * share a bucket. The other bounds are in matrix.h and, for stored rows, search.h.
+ * share a bucket. The other bounds are in matrix.h, in presence.h and ends.h for
+ * phrases, and in search.h for stored rows.
  *
  * A norm is kept as a level from 0 to
  * 127, rounded up, times one step for the whole signature. So

@@ -64,6 +64,8 @@ SskLeastBound(double similarity, SskMagnitude a, SskMagnitude b)
 	double cosine = similarity / (a.norm * b.norm);
 	double angle;
 
+	if (similarity <= 0)
+		return 0;
 	if (a.angle_error + b.angle_error == 0)
 		return SSK_MAX(cosine, 1e-30);
 	angle = acos(SSK_MIN(cosine, 1)) + a.angle_error + b.angle_error;

@@ -3,7 +3,7 @@
 #define TOP_STORED_LEVEL 15
 
 /* Four pieces fill a page. */
-#define PIECE_NGRAMS ((int) (SSK_PAGE_CAPACITY / 4 - sizeof(SskEntry)) - SSK_LONG_N)
+#define PIECE_STRIDE ((int) (SSK_PAGE_CAPACITY / 4 - sizeof(SskEntry)) - SSK_PIECE_OVERLAP)
 
 /*
  * Buckets for each character, before rounding up to a power of two. Beside a
@@ -19,14 +19,14 @@
 _Static_assert(offsetof(SskSummary, signature) == offsetof(SskSummary, entry) + sizeof(SskEntry),
 			   "a signature follows its entry");
 
-/* The one part that search.h's program bounds. */
+/* The bilinear kernel is the one that search.h bounds. */
 static bool
 HasByteTexts(const SskKernel *kernel)
 {
-	SskKernel view = SskKernelView(kernel, SSK_VIEW_MAIN);
-	SskPart part = SskKernelPart(&view, 0);
+	SskPart part = SskKernelPart(kernel, 0);
 
-	return SskKernelPartCount(&view) == 1 && part.n == 3 && part.gap == 3 && part.lambda == 0.5;
+	return !SskKernelIsBilinear(kernel) || (SskKernelPartCount(kernel) == 1 && part.n == 3 &&
+											part.gap == 3 && part.lambda == 0.5 && !kernel->idf);
 }
 
 SskSummary *
@@ -39,43 +39,28 @@ SskSummaryCreate(const SskKernel *kernel)
 	summary->kernel = *kernel;
 	summary->signer = SskSignerCreate(kernel, SSK_VIEW_MAIN);
 	summary->has_byte_texts = HasByteTexts(kernel);
-	if (!SskKernelIsBilinear(kernel))
-	{
-		SskKernel view = SskKernelView(kernel, SSK_VIEW_LONG);
-
-		summary->long_view = SskPreparedCreate(&view);
-	}
+	summary->prepared = SskPreparedCreate(kernel);
 	return summary;
 }
 
-static void
-MakeByteText(SskSummary *summary, SskText text)
+static bool
+HasByteText(const SskSummary *summary)
 {
-	uint8_t *byte_text;
-
-	if (text.length >= summary->byte_text_capacity)
-	{
-		SSK_RESIZE(summary->byte_text, text.length + 256);
-		summary->byte_text_capacity = text.length + 256;
-	}
-	byte_text = summary->byte_text;
-
-	/* ASCII stays as it is, and the letters of any one alphabet stay distinct. */
-	for (int32_t i = 0; i < text.length; i++)
-		byte_text[i] = text.chars[i] < 0x80 ? text.chars[i] : 0x80 | (text.chars[i] & 0x7F);
+	return summary->has_byte_texts && summary->text.length <= SSK_LONGEST_BYTE_TEXT;
 }
 
 void
 SskSummaryLoad(SskSummary *summary, SskText text)
 {
 	summary->text = text;
-	MakeByteText(summary, text);
-	if (summary->long_view != NULL)
-		SskPrepare(summary->long_view, text);
-	if (SskIsLongText(&summary->kernel, text))
+	summary->byte_text =
+		(SskKernelIsBilinear(&summary->kernel) ? SskSpanByteText
+											   : SskAutoByteText)(&summary->buffer, text);
+	SskPrepare(summary->prepared, text);
+	if (SskPreparedLongness(summary->prepared) == 1)
 	{
 		summary->kind = SSK_ENTRY_LONG;
-		summary->scale = (float) SskPreparedScale(summary->long_view, 0);
+		summary->scale = (float) SskPreparedScale(summary->prepared, summary->prepared->main_parts);
 	}
 	else if (!SskSignerRead(summary->signer, text))
 		summary->kind = SSK_ENTRY_OPAQUE;
@@ -86,15 +71,11 @@ SskSummaryLoad(SskSummary *summary, SskText text)
 	}
 	else
 	{
-		summary->kind = SSK_ENTRY_TEXT;
+		summary->kind = HasByteText(summary) && !SskKernelIsBilinear(&summary->kernel)
+							? SSK_ENTRY_MIXED
+							: SSK_ENTRY_TEXT;
 		summary->scale = (float) SskSignerScale(summary->signer, 0);
 	}
-}
-
-static bool
-HasByteText(const SskSummary *summary)
-{
-	return summary->has_byte_texts && summary->text.length <= SSK_LONGEST_BYTE_TEXT;
 }
 
 static int
@@ -105,7 +86,7 @@ ChooseWidth(const SskSummary *summary, bool has_bucket_map)
 		length * (has_bucket_map ? MAPPED_BUCKETS_BESIDE_BYTE_TEXT : BUCKETS_BESIDE_BYTE_TEXT);
 	int width = SSK_LEAST_INDEX_WIDTH;
 
-	if (summary->kind != SSK_ENTRY_TEXT || (HasByteText(summary) && length < SHORTEST_SIGNED))
+	if (!SskIsOrdinary(summary->kind) || (HasByteText(summary) && length < SHORTEST_SIGNED))
 		return 0;
 	if (!HasByteText(summary))
 		wanted = BUCKETS_ALONE * fmin(SskSignerFeatureCount(summary->signer), length);
@@ -143,6 +124,27 @@ Sign(SskSummary *summary, const uint16_t *bucket_map, int width)
 	summary->entry.signature_units = width / SSK_LEAST_INDEX_WIDTH;
 }
 
+static bool
+IsAscii(SskText text)
+{
+	SskChar all_bits = 0;
+
+	for (int32_t i = 0; i < text.length; i++)
+		all_bits |= text.chars[i];
+	return all_bits < 0x80;
+}
+
+static SskMixture
+Mixture(SskSummary *summary)
+{
+	bool marks_repeats = SskMarkRepeats(summary->byte_text, summary->text);
+
+	/* Marks can make a byte look like that of a symbol, so only one sort may be exact. */
+	return (SskMixture){(float) SskSignerScale(summary->signer, 1),
+						(uint16_t) ldexp(SskPreparedLongness(summary->prepared), 16), marks_repeats,
+						marks_repeats && IsAscii(summary->text)};
+}
+
 void
 SskSummarizeAs(SskSummary *summary, SskEntryKind kind)
 {
@@ -161,15 +163,18 @@ SskSummarize(SskSummary *summary, const uint16_t *bucket_map)
 	else if (summary->kind == SSK_ENTRY_LONG)
 	{
 		entry->scale = summary->scale;
-		entry->pieces = (summary->text.length - SSK_LONG_N) / PIECE_NGRAMS + 1;
+		entry->is_exact = IsAscii(summary->text);
+		entry->pieces = SSK_MAX(summary->text.length - SSK_PIECE_OVERLAP - 1, 0) / PIECE_STRIDE + 1;
 	}
-	else if (summary->kind == SSK_ENTRY_TEXT && HasByteText(summary))
+	else if (SskIsOrdinary(summary->kind) && HasByteText(summary))
 	{
 		entry->scale = summary->scale;
 		entry->byte_text_size = summary->text.length;
 	}
 	if (width > 0)
 		Sign(summary, bucket_map, width);
+	if (summary->kind == SSK_ENTRY_MIXED)
+		*SskEntryMixture(entry) = Mixture(summary);
 }
 
 SskItem
@@ -179,15 +184,28 @@ SskSummaryPiece(SskSummary *summary, int piece)
 	SskItem item = {.entry = entry,
 					.byte_text = summary->byte_text ? summary->byte_text : summary->signature};
 
-	/* The pieces share the n-grams out evenly, and so overlap a little. */
 	if (entry->kind == SSK_ENTRY_LONG)
 	{
-		int64_t ngrams = summary->text.length - SSK_LONG_N + 1;
-		int64_t first = ngrams * piece / entry->pieces;
+		int64_t starts = summary->text.length - SSK_PIECE_OVERLAP;
+		int64_t first = starts * piece / entry->pieces;
 
 		item.byte_text += first;
-		entry->byte_text_size = ngrams * (piece + 1) / entry->pieces - first + SSK_LONG_N - 1;
+		entry->byte_text_size = starts * (piece + 1) / entry->pieces - first + SSK_PIECE_OVERLAP;
 	}
 	SSK_ASSERT(SskItemSize(item) <= SSK_PAGE_CAPACITY);
 	return item;
+}
+
+bool
+SskItemIsExact(SskItem item)
+{
+	uint8_t all_bits = 0;
+
+	if (item.entry->kind == SSK_ENTRY_MIXED)
+		return SskEntryMixture(item.entry)->is_exact;
+	if (item.entry->kind == SSK_ENTRY_LONG)
+		return item.entry->pieces == 1 && item.entry->is_exact;
+	for (int i = 0; i < item.entry->byte_text_size; i++)
+		all_bits |= item.byte_text[i];
+	return item.entry->byte_text_size > 0 && all_bits < 0x80;
 }

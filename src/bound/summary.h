@@ -5,14 +5,13 @@
  * in its low half and bucket i + w/2 in its high half. It rules out most rows at
  * a high threshold, at the speed of memory.
  *
- * A byte text is the cleaned text with each character cut down to one byte.
- * Taking different characters for equal can only raise a kernel's raw value, so
- * it gives a bound too, and one tight enough to rank distant neighbours. Only
- * kernels whose main view is the default span have byte texts.
+ * A byte text (byte_text.h) gives a bound that is tight enough to rank distant
+ * neighbours. Only auto and the default span have byte texts.
  */
 #ifndef SSK_SUMMARY_H
 #define SSK_SUMMARY_H
 
+#include "bound/byte_text.h"
 #include "bound/entry.h"
 #include "bound/signer.h"
 #include "kernel/similarity.h"
@@ -23,12 +22,15 @@
 /* Unless it is long, a longer row has no byte text, and a longer query does not use them. */
 #define SSK_LONGEST_BYTE_TEXT (SSK_PAGE_BYTES / 8)
 
+/* The pieces of a long text overlap by this much, so that a passage no longer lies in one. */
+#define SSK_PIECE_OVERLAP (SSK_PAGE_BYTES / 32)
+
 /* Holds one text at a time. */
 typedef struct SskSummary
 {
 	SskKernel kernel;
 	SskSigner *signer;
-	SskPrepared *long_view; /* NULL if the kernel has none */
+	SskPrepared *prepared;
 	bool has_byte_texts;
 
 	/* From SskSummaryLoad. */
@@ -37,14 +39,14 @@ typedef struct SskSummary
 	float scale;
 	uint32_t hash; /* if bare */
 	uint8_t *byte_text;
-	int32_t byte_text_capacity;
+	SskByteBuffer buffer;
 
 	/* From SskSummarize. */
 	SskEntry entry;
-	uint8_t signature[SSK_MOST_INDEX_WIDTH / 2];
+	uint8_t signature[SSK_MOST_INDEX_WIDTH / 2 + sizeof(SskMixture)];
 } SskSummary;
 
-/* The kernel must be indexable. */
+/* The kernel must be indexable and, with idf, fitted. */
 extern SskSummary *SskSummaryCreate(const SskKernel *kernel);
 
 /* Turns to a cleaned text, without copying it. */
@@ -53,7 +55,7 @@ extern void SskSummaryLoad(SskSummary *summary, SskText text);
 /* Adds the loaded text to a sample, if it will have a signature; returns that one's width or 0. */
 extern int SskSummarySample(SskSummary *summary, SskBucketSample *sample);
 
-/* Makes the entries of the loaded text. The bucket map may be NULL. */
+/* Makes the entries of the loaded text, once. The bucket map may be NULL. */
 extern void SskSummarize(SskSummary *summary, const uint16_t *bucket_map);
 
 /* Makes the one entry of a row that is NULL or opaque. */
@@ -61,5 +63,9 @@ extern void SskSummarizeAs(SskSummary *summary, SskEntryKind kind);
 
 /* One of entry.pieces. It lasts until the summary's next use. */
 extern SskItem SskSummaryPiece(SskSummary *summary, int piece);
+
+/* Whether all entries of its kind that have its byte text, and of which this holds, are for one
+ * text. */
+extern bool SskItemIsExact(SskItem item);
 
 #endif

@@ -100,3 +100,14 @@ SskEncodeText(SskText text, int32_t most, SskChar *chars, SskChar *codes)
 	ClearTable(chars, (int32_t) size);
 	return done == text.length ? (int32_t) size : 0;
 }
+
+int64_t
+SskCountCoincidences(SskText text)
+{
+	uint64_t count = 0;
+
+	for (int32_t i = 0; i < text.length; i++)
+		count += SskCharTable[text.chars[i]]++;
+	ClearTable(text.chars, text.length);
+	return (int64_t) count;
+}

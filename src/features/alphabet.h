@@ -37,4 +37,7 @@ extern int32_t SskEncodeText(SskText text, int32_t most, SskChar *chars, SskChar
 /* The number of different characters, counting no further than `enough`. */
 extern int32_t SskCountDistinct(SskText text, int32_t enough);
 
+/* The pairs of positions that hold equal characters. */
+extern int64_t SskCountCoincidences(SskText text);
+
 #endif

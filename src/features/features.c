@@ -1,6 +1,7 @@
 /* A text's features with their final weights, and the product of two such lists. */
 #include "features/features.h"
 
+#include "features/damping.h"
 #include "features/idf.h"
 #include "features/keys.h"
 
@@ -20,6 +21,16 @@ ApplyIdf(SskFeatures *features, const SskIdf *idf)
 			features->weights[first + i] *=
 				*(ids[i] == SSK_NOT_FOUND ? &idf->unseen_weight : &idf->weights[ids[i]]);
 	}
+}
+
+static void
+Damp(SskFeatures *features)
+{
+	const double *table = SskDampingTable(SSK_FEW_HALVES);
+	double *weights = features->weights;
+
+	for (int32_t id = 0, count = features->vocabulary.count; id < count; id++)
+		weights[id] = SskDamp(table, (int32_t) (2 * weights[id]));
 }
 
 /* One feature's term: slot g of one text meets the slots up to gap - g of the other. */
@@ -105,6 +116,8 @@ SskFeaturesFinish(SskFeatures *features, const SskPart *part)
 	if (part->binary)
 		for (int32_t id = 0; id < features->vocabulary.count; id++)
 			features->weights[id] = 1;
+	if (part->damped)
+		Damp(features);
 	if (part->idf != NULL)
 		ApplyIdf(features, part->idf);
 	features->self = SskFeaturesProduct(features, features);

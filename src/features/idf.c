@@ -54,6 +54,14 @@ SskIdfFinish(SskIdf *idf)
 	idf->unseen_weight = Weight(idf->rows, 0);
 }
 
+double
+SskIdfWeight(const SskIdf *idf, SskText feature)
+{
+	int32_t id = SskVocabularyFind(&idf->vocabulary, feature);
+
+	return id == SSK_NOT_FOUND ? idf->unseen_weight : idf->weights[id];
+}
+
 /* The number of rows, the vocabulary, and each feature's frequency. */
 void
 SskIdfWrite(const SskIdf *idf, SskWriter *writer)

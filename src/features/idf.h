@@ -23,6 +23,7 @@ extern void SskIdfMerge(SskIdf *idf, const SskIdf *other);
 
 /* Works out the weights; the result can then be a kernel's. */
 extern void SskIdfFinish(SskIdf *idf);
+extern double SskIdfWeight(const SskIdf *idf, SskText feature);
 
 /* The bytes do not depend on the order in which texts were counted. Reading also finishes. */
 extern void SskIdfWrite(const SskIdf *idf, SskWriter *writer);

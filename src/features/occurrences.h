@@ -16,6 +16,7 @@
 
 typedef struct SskPattern
 {
+	int32_t n;
 	int32_t gap;	/* characters skipped; it never falls */
 	double weight;	/* lambda^gap */
 	int32_t starts; /* it occurs at each position below this */
@@ -25,10 +26,12 @@ typedef struct SskPattern
 SSK_INLINE void
 SskPatternBegin(SskPattern *pattern, const SskPart *part, int32_t length)
 {
+	SSK_ASSERT(part->n >= 1 && part->n <= SSK_MAX_N);
+	pattern->n = part->n;
 	pattern->gap = 0;
 	pattern->weight = 1;
 	pattern->starts = length - part->n + 1;
-	for (int k = 0; k < part->n; k++)
+	for (int k = 0; k < pattern->n; k++)
 		pattern->offsets[k] = k;
 }
 
@@ -37,7 +40,7 @@ SSK_INLINE void
 SskPatternNext(SskPattern *pattern, const SskPart *part)
 {
 	int32_t *offsets = pattern->offsets;
-	int last = SSK_MIN(part->n, SSK_MAX_N) - 1;
+	int last = pattern->n - 1;
 	int moved = last - 1;
 
 	while (moved > 0 && offsets[moved] + 1 == offsets[moved + 1])

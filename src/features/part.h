@@ -30,6 +30,7 @@ typedef struct SskPart
 	int32_t gap;	 /* if not, at most this many */
 	bool shared_gap; /* two occurrences skip at most `gap` between them, as under lp */
 	bool binary;	 /* a feature weighs 1 however often it occurs */
+	bool damped;	 /* repeats count less and less: damping.h */
 	const struct SskIdf *idf;
 	double work_share; /* of the work for this length and all shorter ones of a range */
 	double patterns;   /* the ways to skip at most `gap` characters from one position */
@@ -40,6 +41,13 @@ SSK_INLINE bool
 SskPartHasPatterns(const SskPart *part)
 {
 	return !part->by_words && !part->any_gap;
+}
+
+/* Whether a feature's weight is the plain sum of its occurrences'. */
+SSK_INLINE bool
+SskPartIsAdditive(const SskPart *part)
+{
+	return !part->binary && !part->damped && part->idf == NULL;
 }
 
 /* Whether a text has ever more features of ever less weight, as under ssk. */

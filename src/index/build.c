@@ -16,6 +16,8 @@
 
 #include "base/sort.h"
 #include "index/rows.h"
+#include "kernel/fit.h"
+#include "pg/call.h"
 
 #define SAMPLE_ROWS 3000
 #define SAMPLE_FEATURES 2000000
@@ -87,6 +89,40 @@ LearnBucketMap(Relation heap, Relation index, IndexInfo *info, SskRowReader *rea
 	return SskBucketMapLearn(&sampler.sample, (int) (2 * sampler.width_sum / sampler.sample.rows));
 }
 
+typedef struct Fitting
+{
+	SskFitter fitter;
+	SskTextBuffer buffer;
+	MemoryContext context;
+} Fitting;
+
+static void
+FitRow(Relation index, ItemPointer tid, Datum *values, bool *is_null, bool is_alive, void *state)
+{
+	Fitting *fitting = state;
+	MemoryContext caller = MemoryContextSwitchTo(fitting->context);
+
+	if (is_alive && !is_null[0])
+		SskFitAdd(
+			fitting->fitter,
+			SskTextFromDatum(values[0], fitting->fitter.prepared->kernel.clean, &fitting->buffer));
+	MemoryContextSwitchTo(caller);
+}
+
+/* The option's kernel, with any weights in the current memory context. Without a table, there are
+ * no rows. */
+static SskKernel
+FitKernel(Relation heap, Relation index, IndexInfo *info)
+{
+	SskKernel kernel = SskIndexKernelOption(index);
+	Fitting fitting = {.fitter = SskFitBegin(&kernel), .context = CurrentMemoryContext};
+
+	if (heap != NULL && SskKernelNeedsFitting(&kernel))
+		table_index_build_scan(heap, index, info, true, false, FitRow, &fitting, NULL);
+	SskFitEnd(fitting.fitter, &kernel);
+	return kernel;
+}
+
 static int
 CompareSizes(const void *a, const void *b, void *unused)
 {
@@ -141,10 +177,10 @@ IndexBuildResult *
 SskIndexBuild(Relation heap, Relation index, IndexInfo *info)
 {
 	IndexBuildResult *result = palloc(sizeof(IndexBuildResult));
-	SskKernel kernel = SskIndexKernelOption(index);
-	Builder builder = {.index = index,
-					   .reader = SskRowReaderCreate(index, &kernel, CurrentMemoryContext)};
-	MemoryContext caller;
+	MemoryContext caller = SskBeginCall();
+	MemoryContext call = CurrentMemoryContext;
+	SskKernel kernel = FitKernel(heap, index, info);
+	Builder builder = {.index = index, .reader = SskRowReaderCreate(index, &kernel, call)};
 
 	if (RelationGetNumberOfBlocks(index) != 0)
 		elog(ERROR, "index \"%s\" already contains data", RelationGetRelationName(index));
@@ -152,7 +188,7 @@ SskIndexBuild(Relation heap, Relation index, IndexInfo *info)
 	pgstat_progress_update_param(PROGRESS_CREATEIDX_TUPLES_TOTAL,
 								 (int64) Max(heap->rd_rel->reltuples, 0));
 
-	caller = MemoryContextSwitchTo(builder.reader->context);
+	MemoryContextSwitchTo(builder.reader->context);
 	SskIndexWriteMeta(index, MAIN_FORKNUM, &kernel,
 					  LearnBucketMap(heap, index, info, builder.reader));
 	builder.batch = SSK_NEW(SskItem, BATCH_ITEMS);
@@ -166,15 +202,16 @@ SskIndexBuild(Relation heap, Relation index, IndexInfo *info)
 	if (RelationNeedsWAL(index))
 		log_newpage_range(index, MAIN_FORKNUM, 0, RelationGetNumberOfBlocks(index), true);
 	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(builder.reader->context);
+	MemoryContextDelete(call);
 	return result;
 }
 
 void
 SskIndexBuildEmpty(Relation index)
 {
-	SskKernel kernel = SskIndexKernelOption(index);
+	SskKernel kernel = FitKernel(NULL, index, NULL);
 
 	SskIndexWriteMeta(index, INIT_FORKNUM, &kernel, NULL);
-	log_newpage_range(index, INIT_FORKNUM, 0, 1, true);
+	log_newpage_range(index, INIT_FORKNUM, 0, RelationGetNumberOfBlocksInFork(index, INIT_FORKNUM),
+					  true);
 }

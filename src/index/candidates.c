@@ -26,6 +26,7 @@ typedef struct Condition
 	const SskSearch *search; /* NULL if the index knows nothing of the kernel: all rows pass */
 	Datum text;
 	float least;
+	bool is_phrase;
 } Condition;
 
 struct SskCandidates
@@ -47,12 +48,17 @@ struct SskCandidates
 	Buffer pinned[PINNED_AHEAD];
 };
 
-static SskSearch *
-CreateSearch(SskCandidates *candidates, Datum value)
+static Condition
+CreateCondition(SskCandidates *candidates, const ScanKeyData *key, Datum value, float least)
 {
+	SskSummary *summary = candidates->reader->summary;
+	bool is_phrase = SskIsPhraseStrategy(key->sk_strategy);
+
 	SskRowLoad(candidates->reader, value);
-	return SskSearchCreate(candidates->reader->summary,
-						   SskIndexGetBucketMap(candidates->scan->indexRelation));
+	return (Condition){
+		is_phrase ? SskPhraseSearchCreate(summary)
+				  : SskSearchCreate(summary, SskIndexGetBucketMap(candidates->scan->indexRelation)),
+		value, least, is_phrase};
 }
 
 static void
@@ -60,10 +66,10 @@ ReadOrder(SskCandidates *candidates, const SskIndexMeta *meta, const ScanKeyData
 {
 	SskProbe probe = {.text = key->sk_argument};
 
-	if (key->sk_strategy == SSK_PROBE_DISTANCE_STRATEGY)
+	if (SskWholeTextStrategy(key->sk_strategy) == SSK_PROBE_DISTANCE_STRATEGY)
 		probe = SskProbeOpen(key->sk_argument);
 	if (SskIndexServes(meta, probe.kernel))
-		candidates->order = (Condition){CreateSearch(candidates, probe.text), probe.text, -1};
+		candidates->order = CreateCondition(candidates, key, probe.text, -1);
 }
 
 static void
@@ -72,7 +78,8 @@ ReadCondition(SskCandidates *candidates, const SskIndexMeta *meta, const ScanKey
 	Condition *order = &candidates->order;
 	Datum fields[SSK_FIELDS];
 	double threshold;
-	const SskSearch *search;
+	Condition condition;
+	bool is_phrase = SskIsPhraseStrategy(key->sk_strategy);
 	float least;
 
 	if ((key->sk_flags & SK_ISNULL) || !SskNeighborhoodOpen(key->sk_argument, fields))
@@ -86,21 +93,23 @@ ReadCondition(SskCandidates *candidates, const SskIndexMeta *meta, const ScanKey
 		return;
 	}
 	threshold = DatumGetFloat8(fields[SSK_FIELD_THRESHOLD]);
-	SskRequireThreshold(&meta->kernel, threshold, "ssk_similar");
+	SskRequireThreshold(&meta->kernel, threshold, is_phrase ? "ssk_phrase_similar" : "ssk_similar");
 	least = Max((float) threshold, FLT_MIN);
 
-	if (order->search && datum_image_eq(order->text, fields[SSK_FIELD_TEXT], false, -1))
+	if (order->search && order->is_phrase == is_phrase &&
+		datum_image_eq(order->text, fields[SSK_FIELD_TEXT], false, -1))
 		order->least = Max(order->least, least);
-	else if ((search = CreateSearch(candidates, fields[SSK_FIELD_TEXT])) != NULL)
-		candidates->conditions[candidates->condition_count++] =
-			(Condition){search, fields[SSK_FIELD_TEXT], least};
+	else if ((condition = CreateCondition(candidates, key, fields[SSK_FIELD_TEXT], least)).search !=
+			 NULL)
+		candidates->conditions[candidates->condition_count++] = condition;
 }
 
 static bool
 ReadsByteTexts(const Condition *condition)
 {
 	return condition->search != NULL &&
-		   (condition->least < HIGH_THRESHOLD || condition->search->kind == SSK_ENTRY_LONG);
+		   (condition->is_phrase || condition->least < HIGH_THRESHOLD ||
+			condition->search->kind == SSK_ENTRY_LONG);
 }
 
 /* Pages added from now on hold no row that the scan's snapshot sees. */
@@ -111,8 +120,7 @@ SskCandidatesCreate(IndexScanDesc scan, const ScanKeyData *order)
 	SskIndexMeta meta = SskIndexGetMeta(scan->indexRelation);
 
 	candidates->scan = scan;
-	candidates->reader =
-		SskRowReaderCreate(scan->indexRelation, &meta.kernel, CurrentMemoryContext);
+	candidates->reader = SskRowReaderCreate(scan->indexRelation, NULL, CurrentMemoryContext);
 	candidates->conditions = SSK_NEW(Condition, scan->numberOfKeys);
 	if (SskIndexIsUsable(scan->indexRelation))
 	{
@@ -129,6 +137,12 @@ SskCandidatesCreate(IndexScanDesc scan, const ScanKeyData *order)
 		candidates->end_block = RelationGetNumberOfBlocks(scan->indexRelation);
 	SskCandidatesRewind(candidates);
 	return candidates;
+}
+
+bool
+SskCandidatesAreCostly(const SskCandidates *candidates)
+{
+	return candidates->order.is_phrase;
 }
 
 void
@@ -204,19 +218,14 @@ NextBuffer(SskCandidates *candidates)
 	return candidates->pinned[candidates->block++ % PINNED_AHEAD];
 }
 
-/* A byte text is the cleaned text itself if that is ASCII. */
 static bool
 HaveOneText(SskItem a, SskItem b)
 {
 	int size = a.entry->byte_text_size;
-	uint8 all_bits = 0;
 
-	if (a.bound != b.bound || size == 0 || size != b.entry->byte_text_size ||
-		a.entry->pieces + b.entry->pieces > 2 || memcmp(a.byte_text, b.byte_text, size) != 0)
-		return false;
-	for (int i = 0; i < size; i++)
-		all_bits |= a.byte_text[i];
-	return all_bits < 0x80;
+	return a.bound == b.bound && a.entry->kind == b.entry->kind &&
+		   size == b.entry->byte_text_size && memcmp(a.byte_text, b.byte_text, size) == 0 &&
+		   SskItemIsExact(a) && SskItemIsExact(b);
 }
 
 int

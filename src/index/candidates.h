@@ -27,6 +27,9 @@ typedef struct SskCandidates SskCandidates;
  */
 extern SskCandidates *SskCandidatesCreate(IndexScanDesc scan, const ScanKeyData *order);
 
+/* Whether its bounds take longer the lower they must go, as for a phrase. */
+extern bool SskCandidatesAreCostly(const SskCandidates *candidates);
+
 /* Goes back to the first page, holding none. */
 extern void SskCandidatesRewind(SskCandidates *candidates);
 

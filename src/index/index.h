@@ -22,7 +22,22 @@
 #define SSK_WITHIN_STRATEGY 1		  /* text <~ ssk_neighborhood */
 #define SSK_TEXT_DISTANCE_STRATEGY 2  /* text <~> text */
 #define SSK_PROBE_DISTANCE_STRATEGY 3 /* text <~> ssk_probe */
-#define SSK_STRATEGIES 3
+
+/* The next three are the same for phrases: <~~ and <~>>. */
+#define SSK_PHRASE_OFFSET 3
+#define SSK_STRATEGIES 6
+
+static inline bool
+SskIsPhraseStrategy(int strategy)
+{
+	return strategy > SSK_PHRASE_OFFSET;
+}
+
+static inline int
+SskWholeTextStrategy(int strategy)
+{
+	return strategy - (SskIsPhraseStrategy(strategy) ? SSK_PHRASE_OFFSET : 0);
+}
 
 #define SSK_PHASE_SUMMARIZE 2
 

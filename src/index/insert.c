@@ -80,11 +80,7 @@ SskIndexInsert(Relation index, Datum *values, bool *is_null, ItemPointer tid, Re
 	int pieces;
 
 	if (info->ii_AmCache == NULL)
-	{
-		SskIndexMeta meta = SskIndexGetMeta(index);
-
-		info->ii_AmCache = SskRowReaderCreate(index, &meta.kernel, info->ii_Context);
-	}
+		info->ii_AmCache = SskRowReaderCreate(index, NULL, info->ii_Context);
 	reader = info->ii_AmCache;
 	pieces = SskRowSummarize(reader, tid, values[0], is_null[0]);
 	if (reader->needs_unicode)

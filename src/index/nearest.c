@@ -9,11 +9,15 @@
  * and skips what has been returned. When memory allows no larger pass, the
  * remaining rows are sorted, in temporary files if need be.
  *
+ * Bounds for a phrase are cheap only against a high similarity. Such a pass ranks
+ * nothing: it rechecks each candidate that might get into the queue.
+ *
  * Passes rely on nothing but that each bound is true, and that the snapshot
  * sees the same rows throughout.
  */
 #include "index/nearest.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "catalog/pg_operator.h"
@@ -31,6 +35,10 @@
 #define FIRST_CAPACITY_PER_ROOT_BLOCK 24
 #define GROWTH 32
 #define MOST_CAPACITY (1 << 20)
+
+/* Where bounds are costly, a pass takes time in step with its capacity. */
+#define FIRST_COSTLY_CAPACITY 12
+#define COSTLY_GROWTH 8
 
 /* A row's sort key is its distances from the leading one on, then its TID as a number. */
 struct SskNearest
@@ -175,6 +183,29 @@ Recheck(SskNearest *nearest, SskCandidate candidate)
 		Enqueue(nearest, key);
 }
 
+/* No row with that bound has a lesser key. */
+static const double *
+LeastKey(SskNearest *nearest, SskCandidate candidate)
+{
+	double *key = nearest->scratch;
+
+	key[0] = candidate.bound < 0 ? INFINITY : 1.0 - candidate.bound;
+	for (int i = 1; i < nearest->key_length - 1; i++)
+		key[i] = -INFINITY;
+	key[nearest->key_length - 1] = TidNumber(candidate.tid);
+	return key;
+}
+
+/* A row with a lower bound could enter neither the ranking nor the queue. */
+static float
+LeastOfUse(const SskNearest *nearest)
+{
+	double queued = nearest->has_dropped ? 1 - nearest->dropped[0] : -1;
+
+	/* A distance has been rounded. */
+	return Max(SskRankingLeast(&nearest->ranking), (float) queued - FLT_EPSILON);
+}
+
 /* Rechecks the candidates whose bound is unknown or above `urgent`, and ranks the others. */
 static void
 Pass(SskNearest *nearest, int32 capacity, double urgent)
@@ -186,13 +217,15 @@ Pass(SskNearest *nearest, int32 capacity, double urgent)
 	SskRankingReset(&nearest->ranking, capacity);
 	nearest->rechecked = nearest->queued = 0;
 	nearest->has_dropped = false;
-	while ((count = SskCandidatesRead(nearest->candidates, SskRankingLeast(&nearest->ranking),
-									  found)) >= 0)
+	while ((count = SskCandidatesRead(nearest->candidates, LeastOfUse(nearest), found)) >= 0)
 		for (int i = 0; i < count; i++)
-			if (found[i].bound == INFINITY || Min(found[i].bound, 1) > urgent)
-				Recheck(nearest, found[i]);
-			else
+			if (found[i].bound < INFINITY && Min(found[i].bound, 1) <= urgent)
 				SskRankingOffer(&nearest->ranking, found[i]);
+			else if (!nearest->has_dropped ||
+					 CompareKeys(LeastKey(nearest, found[i]), nearest->dropped, nearest) < 0)
+				Recheck(nearest, found[i]);
+			else if (i + 1 < count)
+				found[i + 1].is_copy = false;
 	SskRankingSort(&nearest->ranking);
 }
 
@@ -234,6 +267,11 @@ NextPass(SskNearest *nearest)
 
 	if (nearest->ranking.capacity == nearest->most_capacity)
 		SortRemainingRows(nearest);
+	else if (SskCandidatesAreCostly(nearest->candidates))
+		Pass(nearest,
+			 Min(Max(nearest->ranking.capacity * COSTLY_GROWTH, FIRST_COSTLY_CAPACITY),
+				 nearest->most_capacity),
+			 -INFINITY);
 	else
 		Pass(nearest, (int32) Min(wanted, nearest->most_capacity), 1 - known);
 }
@@ -243,19 +281,12 @@ static const double *
 LeastUnchecked(SskNearest *nearest)
 {
 	const SskRanking *ranking = &nearest->ranking;
-	double *key = nearest->scratch;
-	SskCandidate next;
 
 	if (nearest->rechecked == ranking->count && ranking->count < ranking->capacity)
 		return NULL;
 
 	/* Whatever a full ranking left out comes after its last. */
-	next = SskRankingGet(ranking, Min(nearest->rechecked, ranking->count - 1));
-	key[0] = next.bound < 0 ? INFINITY : 1.0 - next.bound;
-	for (int i = 1; i < nearest->key_length - 1; i++)
-		key[i] = -INFINITY;
-	key[nearest->key_length - 1] = TidNumber(next.tid);
-	return key;
+	return LeastKey(nearest, SskRankingGet(ranking, Min(nearest->rechecked, ranking->count - 1)));
 }
 
 /* Sets `returned`. */

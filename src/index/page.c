@@ -1,6 +1,7 @@
 #include "index/page.h"
 
 #include "access/generic_xlog.h"
+#include "miscadmin.h"
 #include "storage/bufmgr.h"
 #include "storage/lmgr.h"
 #include "utils/rel.h"
@@ -11,8 +12,7 @@
 #define MAGIC 0x53534B49
 #define FORMAT_VERSION 2
 #define META_BLOCK 0
-#define HASHES_PER_PAGE ((int) (SSK_PAGE_CAPACITY / sizeof(uint16)))
-#define MAP_BLOCKS ((SSK_HASHES + HASHES_PER_PAGE - 1) / HASHES_PER_PAGE)
+#define MAP_BYTES (SSK_HASHES * sizeof(uint16))
 #define REINDEX_HINT "Rebuild it with REINDEX."
 
 typedef struct MetaPage
@@ -24,6 +24,13 @@ typedef struct MetaPage
 	uint32 kernel_size;
 	uint8 kernel[FLEXIBLE_ARRAY_MEMBER];
 } MetaPage;
+
+/* With idf, this follows the kernel, unaligned. */
+typedef struct Fitted
+{
+	uint32 size;
+	SskDigest digest;
+} Fitted;
 
 /* What a backend keeps in rd_amcache. */
 typedef struct Cache
@@ -78,10 +85,40 @@ SetCache(Relation index, Cache *cache)
 	index->rd_amcache = cache;
 }
 
-static Size
-MapPageSize(int page)
+static BlockNumber
+BlocksFor(Size size)
 {
-	return Min(HASHES_PER_PAGE, SSK_HASHES - page * HASHES_PER_PAGE) * sizeof(uint16);
+	return (size + SSK_PAGE_CAPACITY - 1) / SSK_PAGE_CAPACITY;
+}
+
+static void
+AppendBytes(Relation index, ForkNumber fork, const void *bytes, Size size)
+{
+	for (Size done = 0; done < size; done += SSK_PAGE_CAPACITY)
+	{
+		Size count = Min(size - done, SSK_PAGE_CAPACITY);
+		PGAlignedBlock page;
+
+		CHECK_FOR_INTERRUPTS();
+		PageInit(page.data, BLCKSZ, 0);
+		memcpy(PageGetContents(page.data), (const char *) bytes + done, count);
+		((PageHeader) page.data)->pd_lower += count;
+		SskIndexAppendPage(index, fork, &page);
+	}
+}
+
+static void
+ReadBytes(Relation index, BlockNumber block, void *bytes, Size size)
+{
+	for (Size done = 0; done < size; done += SSK_PAGE_CAPACITY)
+	{
+		Buffer buffer = ReadBuffer(index, block++);
+
+		LockBuffer(buffer, BUFFER_LOCK_SHARE);
+		memcpy((char *) bytes + done, PageGetContents(BufferGetPage(buffer)),
+			   Min(size - done, SSK_PAGE_CAPACITY));
+		UnlockReleaseBuffer(buffer);
+	}
 }
 
 void
@@ -92,11 +129,17 @@ SskIndexWriteMeta(Relation index, ForkNumber fork, const SskKernel *kernel,
 	PageHeader header = (PageHeader) page.data;
 	MetaPage *stored = (MetaPage *) PageGetContents(page.data);
 	SskWriter writer = {0};
+	SskKernel unfitted = *kernel;
+	Datum value = SskKernelToDatum(kernel);
+	Fitted fitted = {kernel->idf ? VARSIZE(DatumGetPointer(value)) : 0, SskStoredDigest(value)};
 
 	/* A table made in this transaction is truncated in place, with its indexes' caches kept. */
 	SetCache(index, NULL);
 
-	SskKernelWrite(kernel, &writer);
+	unfitted.weights = NULL;
+	SskKernelWrite(&unfitted, &writer);
+	if (kernel->idf)
+		SskWriteBytes(&writer, &fitted, sizeof(fitted));
 	PageInit(page.data, BLCKSZ, 0);
 	stored->magic = MAGIC;
 	stored->version = FORMAT_VERSION;
@@ -106,14 +149,9 @@ SskIndexWriteMeta(Relation index, ForkNumber fork, const SskKernel *kernel,
 	memcpy(stored->kernel, writer.bytes, writer.size);
 	header->pd_lower += offsetof(MetaPage, kernel) + writer.size;
 	SskIndexAppendPage(index, fork, &page);
-
-	for (int i = 0; bucket_map != NULL && i < MAP_BLOCKS; i++)
-	{
-		PageInit(page.data, BLCKSZ, 0);
-		memcpy(PageGetContents(page.data), bucket_map + i * HASHES_PER_PAGE, MapPageSize(i));
-		header->pd_lower += MapPageSize(i);
-		SskIndexAppendPage(index, fork, &page);
-	}
+	AppendBytes(index, fork, DatumGetPointer(value), fitted.size);
+	AppendBytes(index, fork, bucket_map, bucket_map != NULL ? MAP_BYTES : 0);
+	pfree(DatumGetPointer(value));
 }
 
 static SskIndexMeta
@@ -125,6 +163,7 @@ ReadMeta(Relation index)
 	SskReader reader;
 	SskKernel usual = SskComparingKernel();
 	SskDigest usual_digest;
+	Fitted fitted;
 
 	LockBuffer(buffer, BUFFER_LOCK_SHARE);
 	if (stored->magic != MAGIC)
@@ -139,10 +178,16 @@ ReadMeta(Relation index)
 
 	reader = SskReaderOpen(stored->kernel, stored->kernel_size, "ssk_kernel");
 	meta.kernel = SskKernelRead(&reader);
+	fitted = (Fitted){0, SskStoredDigest(SskKernelToDatum(&meta.kernel))};
+	if (meta.kernel.idf)
+		memcpy(&fitted, SskReadBytes(&reader, sizeof(fitted)), sizeof(fitted));
+	meta.digest = fitted.digest;
+	meta.fitted_size = fitted.size;
 	meta.has_bucket_map = stored->has_bucket_map;
-	meta.first_entry_block = META_BLOCK + 1 + (meta.has_bucket_map ? MAP_BLOCKS : 0);
-	meta.digest = SskStoredDigest(SskKernelToDatum(&meta.kernel));
-	meta.is_outdated = stored->version == 1 && (meta.kernel.clean == SSK_CLEAN_WORDS ||
+	meta.first_entry_block =
+		META_BLOCK + 1 + BlocksFor(fitted.size) + (meta.has_bucket_map ? BlocksFor(MAP_BYTES) : 0);
+	meta.is_outdated = stored->version == 1 && (!SskKernelIsBilinear(&meta.kernel) ||
+												meta.kernel.clean == SSK_CLEAN_WORDS ||
 												SskKernelPart(&meta.kernel, 0).by_words);
 	usual_digest = SskStoredDigest(SskKernelToDatum(&usual));
 	meta.has_default_kernel = memcmp(&meta.digest, &usual_digest, sizeof(SskDigest)) == 0;
@@ -161,6 +206,39 @@ SskIndexGetMeta(Relation index)
 		((Cache *) index->rd_amcache)->meta = meta;
 	}
 	return ((Cache *) index->rd_amcache)->meta;
+}
+
+Datum
+SskIndexReadKernel(Relation index)
+{
+	SskIndexMeta meta = SskIndexGetMeta(index);
+	struct varlena *value;
+
+	if (meta.fitted_size == 0)
+		return SskKernelToDatum(&meta.kernel);
+	value = palloc(Max(meta.fitted_size, VARHDRSZ));
+	ReadBytes(index, META_BLOCK + 1, value, meta.fitted_size);
+	if (!VARATT_IS_4B_U(value) || VARSIZE(value) != meta.fitted_size)
+		RefuseDamaged(index);
+	return PointerGetDatum(value);
+}
+
+SskKernel
+SskIndexOpenKernel(Relation index)
+{
+	SskIndexMeta meta = SskIndexGetMeta(index);
+	const SskKernel *kernel;
+	Datum value;
+
+	if (meta.fitted_size == 0)
+		return meta.kernel;
+	kernel = SskStoredPinCached(meta.digest, SskKernelUnpack);
+	if (kernel != NULL)
+		return *kernel;
+	value = SskIndexReadKernel(index);
+	kernel = SskStoredPin(value, SSK_KERNEL_TYPE, SskKernelUnpack);
+	pfree(DatumGetPointer(value));
+	return *kernel;
 }
 
 /* Above 0 if our Unicode version is newer than the locked first page's. */
@@ -222,16 +300,9 @@ SskIndexGetBucketMap(Relation index)
 	if (cache->bucket_map_is_read)
 		return cache->bucket_map;
 
-	index->rd_amcache = cache = repalloc(cache, sizeof(Cache) + SSK_HASHES * sizeof(uint16));
-	for (int i = 0; i < MAP_BLOCKS; i++)
-	{
-		Buffer buffer = ReadBuffer(index, META_BLOCK + 1 + i);
-
-		LockBuffer(buffer, BUFFER_LOCK_SHARE);
-		memcpy(cache->bucket_map + i * HASHES_PER_PAGE, PageGetContents(BufferGetPage(buffer)),
-			   MapPageSize(i));
-		UnlockReleaseBuffer(buffer);
-	}
+	index->rd_amcache = cache = repalloc(cache, sizeof(Cache) + MAP_BYTES);
+	ReadBytes(index, cache->meta.first_entry_block - BlocksFor(MAP_BYTES), cache->bucket_map,
+			  MAP_BYTES);
 	cache->bucket_map_is_read = true;
 	return cache->bucket_map;
 }

@@ -1,8 +1,9 @@
 /*
- * The index on disk. Formats 1 and 2 have one layout, but 1 cut words differently.
+ * The index on disk. Format 1 has the same layout as 2, but no idf. It cut words
+ * differently, and had another auto.
  *
  * Block 0 holds the format version, the kernel, and the newest Unicode version
- * that any row was cleaned with. If the build had enough rows
+ * that any row was cleaned with. With idf, the fitted kernel follows. If the build had enough rows
  * to learn a bucket map (bound/bucket_map.h) from, that comes next. Every other block holds
  * entries, in no order, and a scan reads them all. An entry never moves to
  * another page, so one page lock at a time is all that anyone needs.
@@ -41,10 +42,11 @@ SskEntryTid(const SskEntry *entry)
 /* What the first page says. */
 typedef struct SskIndexMeta
 {
-	SskKernel kernel;
-	SskDigest digest;
+	SskKernel kernel;	/* without weights */
+	SskDigest digest;	/* with them */
+	uint32 fitted_size; /* of that ssk_kernel, or 0 without idf */
 	bool has_default_kernel;
-	bool is_outdated; /* its entries are for texts as an earlier release cleaned them */
+	bool is_outdated; /* its entries are for an earlier release's cleaning or auto */
 	bool has_bucket_map;
 	BlockNumber first_entry_block;
 } SskIndexMeta;
@@ -53,6 +55,11 @@ typedef struct SskIndexMeta
 extern void SskIndexWriteMeta(Relation index, ForkNumber fork, const SskKernel *kernel,
 							  const uint16 *bucket_map);
 extern SskIndexMeta SskIndexGetMeta(Relation index);
+
+/* The kernel with any weights: as a new value, and unpacked for the life of the current memory
+ * context. */
+extern Datum SskIndexReadKernel(Relation index);
+extern SskKernel SskIndexOpenKernel(Relation index);
 
 /* NULL if there is none. Lasts only until the next lock is taken, which may flush caches. */
 extern const uint16 *SskIndexGetBucketMap(Relation index);

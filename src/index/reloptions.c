@@ -18,12 +18,18 @@ ParseKernel(const char *source)
 	char *weights = NULL;
 	SskKernel kernel = SskKernelParse(source, &weights);
 
+	if (weights != NULL)
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("an ssk index cannot be given a fitted kernel"),
+			errhint(
+				"Give idf=true alone: the build fits the weights, and ssk_index_kernel returns them."));
 	if (!SskKernelIsIndexable(&kernel))
 		ereport(
 			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			errmsg("an ssk index cannot use kernel %s", SskKernelFormat(&kernel, NULL)),
 			errhint(
-				"Use auto, or a normalized span, ngram or word kernel without idf and with at most %d patterns a position.",
+				"Use auto, or a normalized span, ngram or word kernel with at most %d patterns a position.",
 				SSK_MAX_PATTERNS));
 	return kernel;
 }

@@ -9,9 +9,10 @@ SskRowReaderCreate(Relation index, const SskKernel *kernel, MemoryContext parent
 	MemoryContext context = SskCallContextCreate(parent);
 	MemoryContext caller = MemoryContextSwitchTo(context);
 	SskRowReader *reader = SSK_NEW(SskRowReader, 1);
+	SskKernel fitted = kernel != NULL ? *kernel : SskIndexOpenKernel(index);
 
 	*reader =
-		(SskRowReader){.context = context, .index = index, .summary = SskSummaryCreate(kernel)};
+		(SskRowReader){.context = context, .index = index, .summary = SskSummaryCreate(&fitted)};
 	MemoryContextSwitchTo(caller);
 	return reader;
 }

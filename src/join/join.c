@@ -16,6 +16,10 @@
 /* Signing an entry takes about as long as testing this many pairs. */
 #define PAIRS_PER_SIGNATURE 4
 
+/* A text is long if that view must reach this much, but not under this longness. */
+#define LEAST_LONG_NEED 0.35
+#define LEAST_LONGNESS 0.45
+
 /* A length, and a share of the short texts. */
 #define BARELY_LONG 512
 #define FEW_LONG 0.02
@@ -47,6 +51,8 @@ SskJoinCreate(const SskJoinSpec *spec)
 
 	join->spec = *spec;
 	join->kernel = *spec->kernel;
+	join->long_from =
+		Min(Max((1 - SskGoalUsualNeed(&spec->goal)) / (1 - LEAST_LONG_NEED), LEAST_LONGNESS), 1);
 	join->memory = SskMemoryAvailable();
 	join->signature_bytes = Min(join->memory / TILES_IN_MEMORY, MAX_SIGNATURE_BYTES);
 	join->tile_bytes = Min(join->memory / TILES_IN_MEMORY, MAX_TILE_BYTES);
@@ -101,7 +107,8 @@ ChooseViews(SskJoin *join)
 	if (!join->has_signatures)
 		return;
 	for (int32 i = 0; i < join->tile_count; i++)
-		(join->tiles[i].is_long ? longs : shorts)[join->tiles[i].right] += join->tiles[i].count;
+		(join->tiles[i].longness > 0 ? longs : shorts)[join->tiles[i].right] +=
+			join->tiles[i].count;
 	for (int32 i = 0; i < join->tile_count; i++)
 	{
 		SskStoredTile *tile = &join->tiles[i];
@@ -109,13 +116,13 @@ ChooseViews(SskJoin *join)
 
 		tile->has_view[SSK_VIEW_MAIN] =
 			shorts[other] > 0 &&
-			(!tile->is_long ||
+			(tile->longness == 0 ||
 			 (tile->longest <= BARELY_LONG && longs[tile->right] <= FEW_LONG * shorts[other]));
-		needs_long[other] |= tile->is_long && !tile->has_view[SSK_VIEW_MAIN];
+		needs_long[other] |= tile->longness > 0 && !tile->has_view[SSK_VIEW_MAIN];
 	}
 	for (int32 i = 0; i < join->tile_count; i++)
 		join->tiles[i].has_view[SSK_VIEW_LONG] =
-			join->tiles[i].is_long || needs_long[join->tiles[i].right];
+			join->tiles[i].longness > 0 || needs_long[join->tiles[i].right];
 }
 
 /* Adds about that many of the entries with a main view to the sample; returns their spread. */

@@ -43,7 +43,7 @@ typedef struct SskJoinRow
 {
 	int32 number; /* from 0, in the rows' order */
 	bool right;	  /* never in a self-join */
-	Datum text;	  /* not NULL */
+	Datum text;	  /* not NULL; if it is blank, the row is left out */
 	NullableDatum block;
 } SskJoinRow;
 

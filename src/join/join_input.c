@@ -100,20 +100,19 @@ void
 SskJoinAdd(SskJoin *join, SskJoinRow row)
 {
 	SskText cleaned = SskTextFromDatum(row.text, join->kernel.clean, &join->buffer);
-	bool is_long = SskIsLongText(&join->kernel, cleaned);
+	bool is_long = SskLongness(&join->kernel, cleaned) >= join->long_from;
 	bool blocked = OidIsValid(join->spec.block_type);
 	TupleTableSlot *slot = join->slot;
 	uint32 header = 0;
 
 	CHECK_FOR_INTERRUPTS();
 	SskFitAdd(join->fitter, cleaned);
-	if (blocked && row.block.isnull)
+	if (cleaned.length == 0 || (blocked && row.block.isnull))
 		return;
 
 	join->chars.size = 0;
 	SskWriteBytes(&join->chars, &header, VARHDRSZ);
-	if (cleaned.length > 0)
-		SskWriteBytes(&join->chars, cleaned.chars, sizeof(SskChar) * cleaned.length);
+	SskWriteBytes(&join->chars, cleaned.chars, sizeof(SskChar) * cleaned.length);
 	SET_VARSIZE(join->chars.bytes, join->chars.size);
 
 	ExecClearTuple(slot);
@@ -163,9 +162,14 @@ StoreTile(Cutter *cutter, int index)
 							  .first_block = tile.entries[0].block,
 							  .last_block = tile.entries[tile.count - 1].block,
 							  .right = index / LENGTH_CLASSES / 2,
-							  .is_long = index / LENGTH_CLASSES % 2};
+							  .longness = index / LENGTH_CLASSES % 2};
 	for (int32 entry = 0; entry < tile.count; entry++)
+	{
 		stored->longest = Max(stored->longest, tile.entries[entry].length);
+		if (stored->longness > 0)
+			stored->longness =
+				fmin(stored->longness, SskLongness(&join->kernel, SskTileText(&tile, entry)));
+	}
 	join->left_tile_count += !stored->right;
 
 	cutter->binned_bytes -= bin->writer.words.size;

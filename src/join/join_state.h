@@ -29,7 +29,7 @@ typedef struct SskStoredTile
 	int32 first_block;
 	int32 last_block;
 	bool right;
-	bool is_long;
+	double longness; /* the least of its texts' if they are long, and otherwise 0 */
 	bool has_view[SSK_VIEWS];
 	SskSpooled entries;
 	SskSpooled sets[SSK_VIEWS];
@@ -39,6 +39,7 @@ struct SskJoin
 {
 	SskJoinSpec spec;
 	SskKernel kernel;
+	double long_from; /* the longness from which a text is long: the long view bounds it better */
 	size_t memory;
 	size_t signature_bytes; /* the most for one tile's signatures */
 	size_t tile_bytes;		/* of a tile with its signatures, roughly */

@@ -122,6 +122,7 @@ SskSignTiles(SskTeam *team)
 {
 	Member member = OpenInput(team);
 	SskSigning signings[SSK_VIEWS] = {0};
+	double need = SskGoalUsualNeed(&member.header->goal);
 	int64 item;
 
 	while (SskTeamClaim(team, &item))
@@ -142,8 +143,10 @@ SskSignTiles(SskTeam *team)
 			if (signings[view].signer == NULL)
 				signings[view] = (SskSigning){SskSignerCreate(&member.kernel, view),
 											  view == SSK_VIEW_MAIN ? member.bucket_map : NULL,
-											  SskGoalUsualNeed(&member.header->goal),
-											  member.header->signature_bytes};
+											  need, member.header->signature_bytes};
+			if (view == SSK_VIEW_LONG)
+				signings[view].threshold =
+					SskLeastLongValue(need, stored->longness > 0 ? stored->longness : 1);
 			set = SskSignatureSetMake(&tile, &signings[view], &size);
 			result.sets[view] = SskSpoolPut(member.spool, set, size);
 			SskFree(set);
@@ -192,7 +195,7 @@ SskJoinSignTiles(SskJoin *join)
 static HeldTile
 Hold(const Member *member, const SskStoredTile *stored)
 {
-	HeldTile held = {.operand.is_long = stored->is_long};
+	HeldTile held = {.operand.longness = stored->longness};
 
 	held.operand.tile = SskJoinOpenTile(member->spool, stored, &held.copies[SSK_VIEWS]);
 	for (int view = 0; view < SSK_VIEWS; view++)

@@ -2,10 +2,7 @@
 
 #include <math.h>
 
-#include "features/alphabet.h"
 #include "kernel/kinds.h"
-
-#define ALWAYS_SHORT 16
 
 SskKernel
 SskAutoView(const SskKernel *kernel, SskView view)
@@ -17,17 +14,25 @@ SskAutoView(const SskKernel *kernel, SskView view)
 	{
 		result.n_min = result.n_max = SSK_LONG_N;
 		result.binary = true;
+		return result;
 	}
+	result.n_min = 2;
+	result.n_max = 3;
+	result.gap = 1;
+	result.damped = true;
+	result.idf = kernel->idf;
+	result.weights = kernel->weights;
 	return result;
 }
 
-bool
-SskAutoIsLong(SskText text)
+/* The size of the alphabet is judged by coincidences, which one rare character hardly moves. */
+double
+SskAutoLongness(int32_t length, int64_t coincidences)
 {
-	int32_t enough;
+	double letters = 0.5 * length * (length - 1) / (double) SSK_MAX(coincidences, 1);
+	double start = SSK_MAX(SSK_ALWAYS_SHORT, SSK_MIN(letters * letters, SSK_USUALLY_SHORT));
 
-	if (text.length <= ALWAYS_SHORT || text.length > SSK_AUTO_ALWAYS_LONG)
-		return text.length > SSK_AUTO_ALWAYS_LONG;
-	enough = (int32_t) ceil(sqrt(text.length));
-	return SskCountDistinct(text, enough) < enough;
+	if (length <= start)
+		return 0;
+	return length >= SSK_LONGNESS_SPAN * start ? 1 : log(length / start) / log(SSK_LONGNESS_SPAN);
 }

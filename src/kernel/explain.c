@@ -135,7 +135,7 @@ SskTallyShared(SskTally *tally, SskPrepared *a, SskPrepared *b, double factor)
 
 	if (IsFeatureless(a) || IsFeatureless(b))
 	{
-		if (a->kernel.normalized && SskTextEqual(a->text, b->text))
+		if (a->kernel.normalized && a->text.length > 0 && SskTextEqual(a->text, b->text))
 			SskTallyAdd(tally, a->text, factor);
 		return;
 	}
@@ -168,7 +168,7 @@ SskTallyOwn(SskTally *tally, SskPrepared *prepared, double factor)
 {
 	if (IsFeatureless(prepared))
 	{
-		if (prepared->kernel.normalized)
+		if (prepared->kernel.normalized && prepared->text.length > 0)
 			SskTallyAdd(tally, prepared->text, factor);
 		return;
 	}

@@ -3,9 +3,9 @@
 void
 SskIdfCount(SskIdf *idf, SskPrepared *prepared)
 {
-	for (int part = 0; part < prepared->part_count; part++)
+	for (int part = 0; part < prepared->main_parts; part++)
 		SskIdfAdd(idf, &SskPreparedFeatures(prepared, part)->vocabulary, NULL);
-	idf->rows++;
+	idf->rows += prepared->text.length > 0;
 }
 
 SskFitter

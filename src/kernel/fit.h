@@ -17,7 +17,7 @@ SskKernelNeedsFitting(const SskKernel *kernel)
 	return kernel->idf && kernel->weights == NULL;
 }
 
-/* Counts one row, whose text was prepared for a kernel that needs fitting. */
+/* Counts one row, unless blank, whose text was prepared for a kernel that needs fitting. */
 extern void SskIdfCount(SskIdf *idf, SskPrepared *prepared);
 
 /* For rows that come one by one. If the kernel needs no fitting, these do nothing. */

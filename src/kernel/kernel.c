@@ -52,7 +52,9 @@ SskKernelValidate(SskKernel *kernel)
 		kernel->theta = 3 * kernel->n_min;
 	if (SskKernelPart(kernel, 0).by_words && kernel->clean == SSK_CLEAN_FOLD)
 		kernel->clean = SSK_CLEAN_WORDS;
-	if (kernel->idf && !SskKernelIsLinear(kernel))
+	if (!SskKernelIsBilinear(kernel))
+		kernel->clean |= SSK_CLEAN_PADDED;
+	else if (kernel->idf && !SskKernelIsLinear(kernel))
 		SskError(SSK_OVER_LIMIT, "Lower n or gap.",
 				 "idf needs at most %d patterns a position, but n=%d with gap=%d has %.0f",
 				 SSK_MAX_PATTERNS, kernel->n_max, kernel->gap,
@@ -104,7 +106,7 @@ SskKernelWithIdf(const SskKernel *kernel, const char *function)
 	SskKernel unfitted = *kernel;
 
 	if (!SskKindTakes(kernel->kind, SSK_OPTION_IDF))
-		SskError(SSK_BAD_PARAMETER, "Use span, ngram or word.",
+		SskError(SSK_BAD_PARAMETER, "Use auto, span, ngram or word.",
 				 "kernel of %s cannot be %s, which takes no idf", function,
 				 SskKindName(kernel->kind));
 	unfitted.idf = true;
@@ -116,7 +118,7 @@ SskKernelWithIdf(const SskKernel *kernel, const char *function)
 bool
 SskKernelIsLinear(const SskKernel *kernel)
 {
-	return SskKindTakes(kernel->kind, SSK_OPTION_IDF) &&
+	return SskKernelIsBilinear(kernel) && SskKindTakes(kernel->kind, SSK_OPTION_IDF) &&
 		   SskKernelLongestPart(kernel).patterns <= SSK_MAX_PATTERNS;
 }
 
@@ -125,7 +127,7 @@ SskKernelIsIndexable(const SskKernel *kernel)
 {
 	SskKernel view = SskKernelView(kernel, SSK_VIEW_MAIN);
 
-	return SskKernelIsLinear(&view) && kernel->normalized && !kernel->idf;
+	return SskKernelIsLinear(&view) && kernel->normalized;
 }
 
 void
@@ -152,6 +154,12 @@ SskRequireThreshold(const SskKernel *kernel, double threshold, const char *funct
 	if (!(threshold > 0 && threshold <= 1))
 		SskError(SSK_BAD_PARAMETER, "It is a similarity: 0.8 finds near duplicates.",
 				 "threshold of %s must be above 0 and at most 1, not %.15g", function, threshold);
+	SskRequireNormalized(kernel, function);
+}
+
+void
+SskRequireNormalized(const SskKernel *kernel, const char *function)
+{
 	if (!kernel->normalized)
 		SskError(SSK_BAD_PARAMETER, "Leave that option out.",
 				 "kernel of %s must be normalized, but has normalized=false", function);

@@ -35,13 +35,14 @@ typedef struct SskKernel
 	bool normalized;
 	bool idf;
 	bool binary;
+	bool damped; /* only the main view of auto is */
 	SskCleaning clean;
 	const struct SskIdf *weights; /* with idf: NULL until fitted */
 } SskKernel;
 
 /*
- * A kernel is never above its main view, nor above its long view if either text
- * is long. A bilinear kernel is its own main view, and takes no text for long.
+ * A kernel's value is SskMix of its views' values (auto.h). A bilinear kernel is
+ * its own main view, and all texts have a longness of 0 under it.
  */
 typedef enum SskView
 {
@@ -74,7 +75,23 @@ extern SskPart SskKernelLongestPart(const SskKernel *kernel);
 
 extern bool SskKernelIsBilinear(const SskKernel *kernel);
 extern SskKernel SskKernelView(const SskKernel *kernel, SskView view);
-extern bool SskIsLongText(const SskKernel *kernel, SskText text);
+extern double SskLongness(const SskKernel *kernel, SskText text);
+
+/* It rises with each view and falls with the longness, so bounds can be mixed too. */
+SSK_INLINE double
+SskMix(double main_value, double long_value, double longness)
+{
+	double mixed = (1 - longness) * main_value + longness * long_value;
+
+	return SSK_MIN(mixed, main_value);
+}
+
+/* The least value of the long view with which a pair of that longness has that similarity. */
+SSK_INLINE double
+SskLeastLongValue(double similarity, double longness)
+{
+	return longness == 1 ? similarity : (similarity - (1 - longness)) / longness - 1e-12;
+}
 
 /* Normalized, a true inner product passes 1 only by rounding. */
 extern bool SskKernelMayPassOne(const SskKernel *kernel);
@@ -86,6 +103,7 @@ extern bool SskKernelIsIndexable(const SskKernel *kernel);
 /* Each raises an error that names the function, unless the kernel suits it. */
 extern void SskRequireBilinear(const SskKernel *kernel, const char *function);
 extern void SskRequireFitted(const SskKernel *kernel, const char *function);
+extern void SskRequireNormalized(const SskKernel *kernel, const char *function);
 
 /* Checks that a threshold lies in (0, 1] and that the kernel is normalized. */
 extern void SskRequireThreshold(const SskKernel *kernel, double threshold, const char *function);

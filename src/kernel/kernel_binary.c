@@ -1,18 +1,31 @@
 /*
- * The binary form of a kernel, format 1: the version, the kind, each option
- * that the kind takes in printing order, and with idf whether weights follow.
+ * The binary form of a kernel: the version, the kind, each option that the kind
+ * takes in printing order, and with idf whether weights follow.
+ *
+ * Format 1 has no clean=loose, and no idf for auto. Whatever it can express is
+ * written in it, so that equal kernels have equal bytes whichever release stored them.
  */
 #include "features/idf.h"
 #include "kernel/kinds.h"
 
-#define FORMAT_VERSION 1
+#define FORMAT_VERSION 2
+#define WEIGHTS_VERSION 1
+
+static bool
+StoresIdf(const SskKernel *kernel, int version)
+{
+	return SskKindTakes(kernel->kind, SSK_OPTION_IDF) &&
+		   (version > 1 || SskKernelIsBilinear(kernel));
+}
 
 void
 SskKernelWrite(const SskKernel *kernel, SskWriter *writer)
 {
 	SskKind kind = kernel->kind;
+	SskCleaning clean = SskUnpadded(kernel->clean);
+	int version = clean == SSK_CLEAN_LOOSE || (kernel->idf && !StoresIdf(kernel, 1)) ? 2 : 1;
 
-	SskWriteNumber(writer, FORMAT_VERSION);
+	SskWriteNumber(writer, version);
 	SskWriteNumber(writer, kind);
 	if (SskKindTakes(kind, SSK_OPTION_N))
 	{
@@ -27,8 +40,8 @@ SskKernelWrite(const SskKernel *kernel, SskWriter *writer)
 		SskWriteNumber(writer, (uint64_t) kernel->gap);
 	if (SskKindTakes(kind, SSK_OPTION_NORMALIZED))
 		SskWriteNumber(writer, kernel->normalized);
-	SskWriteNumber(writer, kernel->clean);
-	if (SskKindTakes(kind, SSK_OPTION_IDF))
+	SskWriteNumber(writer, clean);
+	if (StoresIdf(kernel, version))
 		SskWriteNumber(writer, kernel->idf);
 	if (SskKindTakes(kind, SSK_OPTION_BINARY))
 		SskWriteNumber(writer, kernel->binary);
@@ -41,12 +54,10 @@ SskKernelWrite(const SskKernel *kernel, SskWriter *writer)
 SskKernel
 SskKernelRead(SskReader *reader)
 {
-	SskKind kind;
-	SskKernel kernel;
+	int version = SskReadVersion(reader, FORMAT_VERSION);
+	SskKind kind = (SskKind) SskReadNumber(reader, SSK_KINDS - 1);
+	SskKernel kernel = SskKernelDefault(kind);
 
-	SskReadVersion(reader, FORMAT_VERSION);
-	kind = (SskKind) SskReadNumber(reader, SSK_KINDS - 1);
-	kernel = SskKernelDefault(kind);
 	if (SskKindTakes(kind, SSK_OPTION_N))
 	{
 		kernel.n_min = (int32_t) SskReadNumber(reader, SSK_MAX_N);
@@ -60,8 +71,9 @@ SskKernelRead(SskReader *reader)
 		kernel.gap = (int32_t) SskReadNumber(reader, INT32_MAX);
 	if (SskKindTakes(kind, SSK_OPTION_NORMALIZED))
 		kernel.normalized = SskReadNumber(reader, 1) == 1;
-	kernel.clean = (SskCleaning) SskReadNumber(reader, SSK_CLEAN_WORDS);
-	if (SskKindTakes(kind, SSK_OPTION_IDF))
+	kernel.clean =
+		(SskCleaning) SskReadNumber(reader, version > 1 ? SSK_CLEAN_LOOSE : SSK_CLEAN_WORDS);
+	if (StoresIdf(&kernel, version))
 		kernel.idf = SskReadNumber(reader, 1) == 1;
 	if (SskKindTakes(kind, SSK_OPTION_BINARY))
 		kernel.binary = SskReadNumber(reader, 1) == 1;
@@ -74,7 +86,7 @@ SskKernelRead(SskReader *reader)
 void
 SskKernelWriteWeights(const SskIdf *weights, SskWriter *writer)
 {
-	SskWriteNumber(writer, FORMAT_VERSION);
+	SskWriteNumber(writer, WEIGHTS_VERSION);
 	SskIdfWrite(weights, writer);
 }
 
@@ -83,7 +95,7 @@ SskKernelReadWeights(SskReader *reader)
 {
 	const SskIdf *weights;
 
-	SskReadVersion(reader, FORMAT_VERSION);
+	SskReadVersion(reader, WEIGHTS_VERSION);
 	weights = SskIdfRead(reader);
 	SskReaderClose(reader);
 	return weights;

@@ -17,7 +17,7 @@
 
 static const char *const option_names[SSK_OPTIONS] = {"n",			"lambda", "theta", "gap",
 													  "normalized", "clean",  "idf",   "binary"};
-static const char *const cleaning_names[] = {"none", "fold", "words"};
+static const char *const cleaning_names[] = {"none", "fold", "words", "loose"};
 
 typedef struct Word
 {
@@ -157,8 +157,8 @@ ReadValue(const char **next, SskOption option, SskKernel *kernel)
 		case SSK_OPTION_CLEAN:
 			cleaning = FindName(&value, cleaning_names, SSK_LENGTH_OF(cleaning_names));
 			if (cleaning < 0)
-				SskError(SSK_BAD_PARAMETER, "The default is fold.",
-						 "clean must be none, fold or words, not \"%s\"", value.chars);
+				SskError(SSK_BAD_PARAMETER, "The default is loose for auto, and otherwise fold.",
+						 "clean must be none, fold, loose or words, not \"%s\"", value.chars);
 			kernel->clean = (SskCleaning) cleaning;
 			break;
 		case SSK_OPTION_IDF:
@@ -315,7 +315,7 @@ AppendValue(char *buffer, SskOption option, const SskKernel *kernel)
 			Append(buffer, "%s", kernel->normalized ? "true" : "false");
 			break;
 		case SSK_OPTION_CLEAN:
-			Append(buffer, "%s", cleaning_names[kernel->clean]);
+			Append(buffer, "%s", cleaning_names[SskUnpadded(kernel->clean)]);
 			break;
 		case SSK_OPTION_IDF:
 			Append(buffer, "%s", kernel->idf ? "true" : "false");
@@ -339,7 +339,8 @@ SskKernelFormat(const SskKernel *kernel, const char *weights)
 	for (int option = 0; option < SSK_OPTIONS; option++)
 	{
 		if (!SskKindTakes(kernel->kind, (SskOption) option) ||
-			(option == SSK_OPTION_THETA && kernel->theta == SSK_DEFAULT_THETA))
+			(option == SSK_OPTION_THETA && kernel->theta == SSK_DEFAULT_THETA) ||
+			(option == SSK_OPTION_IDF && !kernel->idf && !SskKernelIsBilinear(kernel)))
 			continue;
 		Append(buffer, "%s%s=", separator, option_names[option]);
 		AppendValue(buffer, (SskOption) option, kernel);

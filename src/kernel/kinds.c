@@ -1,6 +1,7 @@
 /* What sets the kinds of kernel apart: one table row each. */
 #include "kernel/kinds.h"
 
+#include "features/alphabet.h"
 #include "features/occurrences.h"
 #include "kernel/auto.h"
 #include "kernel/form.h"
@@ -24,7 +25,8 @@ typedef struct Kind
 } Kind;
 
 static const Kind kinds[SSK_KINDS] = {
-	[SSK_KIND_AUTO] = {"auto", TAKES(CLEAN), 3, SSK_CLEAN_FOLD, {.form = NULL}},
+	[SSK_KIND_AUTO] =
+		{"auto", TAKES(CLEAN) | TAKES(IDF), 3, SSK_CLEAN_LOOSE | SSK_CLEAN_PADDED, {.form = NULL}},
 	[SSK_KIND_DISTINCT] = {"distinct",
 						   USUAL,
 						   3,
@@ -101,10 +103,14 @@ SskKernelView(const SskKernel *kernel, SskView view)
 	return SskKernelIsBilinear(kernel) ? *kernel : SskAutoView(kernel, view);
 }
 
-bool
-SskIsLongText(const SskKernel *kernel, SskText text)
+double
+SskLongness(const SskKernel *kernel, SskText text)
 {
-	return !SskKernelIsBilinear(kernel) && SskAutoIsLong(text);
+	if (SskKernelIsBilinear(kernel) || text.length <= SSK_ALWAYS_SHORT)
+		return 0;
+	if (text.length >= SSK_LONGNESS_SPAN * SSK_USUALLY_SHORT)
+		return 1;
+	return SskAutoLongness(text.length, SskCountCoincidences(text));
 }
 
 int
@@ -123,6 +129,7 @@ BilinearPart(const SskKernel *kernel, int index)
 	part.n = kernel->n_min + index;
 	part.lambda = SskKindTakes(kernel->kind, SSK_OPTION_LAMBDA) ? kernel->lambda : 1;
 	part.binary |= kernel->binary;
+	part.damped = kernel->damped;
 	part.idf = kernel->weights;
 	part.work_share = index == 0 ? 1 : part.n / ((index + 1) * (kernel->n_min + index / 2.0));
 	if (SskKindTakes(kernel->kind, SSK_OPTION_GAP))

@@ -9,6 +9,10 @@
 /* Up to this length, counting bits beats every other algorithm that could apply. */
 #define ALWAYS_POPCOUNT 256
 
+/* Past both, a text is better prepared once than counted again for each shorter one. */
+#define ALWAYS_COUNTED 256
+#define MOST_COUNTED_RATIO 4
+
 SskPrepared *
 SskPreparedCreate(const SskKernel *kernel)
 {
@@ -35,7 +39,7 @@ void
 SskPrepare(SskPrepared *prepared, SskText text)
 {
 	prepared->text = text;
-	prepared->is_long = SskIsLongText(&prepared->kernel, text);
+	prepared->longness = -1;
 	for (int i = 0; i < prepared->part_count; i++)
 		prepared->parts[i].has_self = prepared->parts[i].has_features = false;
 }
@@ -88,6 +92,20 @@ SskPreparedFeatures(SskPrepared *prepared, int part)
 		entry->has_features = true;
 	}
 	return &entry->features;
+}
+
+double
+SskPreparedLongness(SskPrepared *prepared)
+{
+	if (prepared->longness < 0)
+		prepared->longness = SskLongness(&prepared->kernel, prepared->text);
+	return prepared->longness;
+}
+
+static double
+PairLongness(SskPrepared *a, SskPrepared *b)
+{
+	return fmax(SskPreparedLongness(a), SskPreparedLongness(b));
 }
 
 /* How many parts of the main view the text is long enough for. */
@@ -165,15 +183,31 @@ MainValue(SskPrepared *a, SskPrepared *b)
 	return sum > 1 && !SskKernelMayPassOne(&a->kernel) ? 1 : sum;
 }
 
+static bool
+SuitsCounting(const SskKernel *kernel, int32_t shorter, int32_t longer)
+{
+	return !SskKernelIsBilinear(kernel) && !kernel->idf && longer <= SSK_LONGEST_COUNTED &&
+		   longer <= SSK_MAX(ALWAYS_COUNTED, MOST_COUNTED_RATIO * shorter);
+}
+
 static double
 NormalizedValue(SskPrepared *a, SskPrepared *b)
 {
+	SskProducts products[SSK_MAIN_PARTS + 1];
+	double longness;
 	double long_value;
 
-	if (!a->is_long && !b->is_long)
+	if (a->main_parts == a->part_count)
 		return MainValue(a, b);
-	long_value = NormalizedPart(a, b, a->main_parts);
-	return long_value > 0 ? fmin(long_value, MainValue(a, b)) : 0;
+	longness = PairLongness(a, b);
+	if (SuitsCounting(&a->kernel, a->text.length, b->text.length) &&
+		SSK_DISPATCH(SskAutoProducts)(a->text, b->text, longness > 0, products))
+		return SskMix(
+			fmin((SskProductsCosine(products[0]) + SskProductsCosine(products[1])) / 2, 1),
+			longness > 0 ? SskProductsCosine(products[SSK_MAIN_PARTS]) : 0, longness);
+
+	long_value = longness > 0 ? NormalizedPart(a, b, a->main_parts) : 0;
+	return longness == 1 && long_value == 0 ? 0 : SskMix(MainValue(a, b), long_value, longness);
 }
 
 double
@@ -187,6 +221,8 @@ SskSimilarity(SskPrepared *a, SskPrepared *b)
 
 	if (!a->kernel.normalized)
 		return RawValue(first, second);
+	if (first->text.length == 0)
+		return 0;
 	return order == 0 ? 1 : NormalizedValue(first, second);
 }
 
@@ -195,9 +231,12 @@ SskViewShares(SskPrepared *a, SskPrepared *b, double shares[SSK_VIEWS])
 {
 	SskPrepared *first = a->text.length <= b->text.length ? a : b;
 	SskPrepared *second = first == a ? b : a;
+	double longness = PairLongness(a, b);
 
-	shares[SSK_VIEW_LONG] = (a->is_long || b->is_long) &&
-							NormalizedPart(first, second, a->main_parts) < MainValue(first, second);
+	shares[SSK_VIEW_LONG] =
+		longness > 0 && NormalizedPart(first, second, a->main_parts) < MainValue(first, second)
+			? longness
+			: 0;
 	shares[SSK_VIEW_MAIN] = 1 - shares[SSK_VIEW_LONG];
 }
 
@@ -206,10 +245,12 @@ SskSimilarityCost(const SskKernel *kernel, int32_t a_length, int32_t b_length)
 {
 	int32_t shorter = SSK_MIN(a_length, b_length);
 	int32_t longer = SSK_MAX(a_length, b_length);
-	int parts = SskKernelPartCount(kernel) -
-				(!SskKernelIsBilinear(kernel) && longer <= SSK_AUTO_ALWAYS_LONG);
+	int parts =
+		SskKernelPartCount(kernel) - (!SskKernelIsBilinear(kernel) && longer <= SSK_USUALLY_SHORT);
 	double cost = SSK_COST_SIMILARITY;
 
+	if (SuitsCounting(kernel, shorter, longer))
+		return cost + SSK_COST_COUNTED_CHAR * (shorter + longer);
 	for (int i = 0; i < parts; i++)
 	{
 		SskPart part = SskKernelPart(kernel, i);

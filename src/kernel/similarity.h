@@ -28,7 +28,7 @@ typedef struct SskPrepared
 {
 	SskKernel kernel;
 	SskText text;
-	bool is_long;
+	double longness; /* negative until known */
 	int part_count;
 	int main_parts; /* those of the main view, which come first */
 	SskPreparedPart parts[];
@@ -47,6 +47,8 @@ extern void SskPreparedSetSelf(SskPrepared *prepared, int part, SskBigFloat self
 
 /* Needs SskPartHasFeatures. Valid until the next SskPrepare. */
 extern const SskFeatures *SskPreparedFeatures(SskPrepared *prepared, int part);
+
+extern double SskPreparedLongness(SskPrepared *prepared);
 
 /* SskPartScale for this text. */
 extern double SskPreparedScale(SskPrepared *prepared, int part);

@@ -107,11 +107,12 @@ Vectorize(SskPrepared *prepared, SskSide side, SskVocabulary *vocabulary, bool a
 				   SskPreparedScale(prepared, part));
 	}
 
-	/* Such a text is too short, or too blank, to be any other's feature. */
+	/* Such a text is too short to be any other's feature. A blank one gets none. */
 	if (featureless && prepared->kernel.normalized)
 	{
-		int32_t id = adding ? SskVocabularyAdd(vocabulary, prepared->text)
-							: SskVocabularyFind(vocabulary, prepared->text);
+		int32_t id = adding && prepared->text.length > 0
+						 ? SskVocabularyAdd(vocabulary, prepared->text)
+						 : SskVocabularyFind(vocabulary, prepared->text);
 
 		vector->indexes[0] = id * stride;
 		vector->values[0] = 1;

@@ -297,10 +297,10 @@ SskTableApply(SskTable *table, SskText text, double *decisions)
 		for (int power = 1; power < part->n; power++)
 			Scale(Digits(table, power), Digits(table, power - 1), text.length, table->radix);
 		SSK_FOR_EACH_PATTERN (pattern, part, text.length)
-			if (part->n == 3)
+			if (pattern.n == 3)
 				Count(table, &pattern, 3, records);
 			else
-				Count(table, &pattern, part->n, records);
+				Count(table, &pattern, pattern.n, records);
 		if (functions == 1)
 			self = Gather(table, part, records, 1, sums);
 		else

@@ -11,14 +11,6 @@
 /* A row's highest bounds are tried first, up to this many, to raise what it needs of the rest. */
 #define MOST_TRIED_FIRST 32
 
-static SskKernel
-BoundingView(const SskMatcher *matcher)
-{
-	return SskKernelView(&matcher->prepared[0]->kernel,
-						 matcher->left->is_long || matcher->right->is_long ? SSK_VIEW_LONG
-																		   : SSK_VIEW_MAIN);
-}
-
 /* Whether the tiles at hand can fill a row's `top`, so that most of its matches are of no use. */
 static bool
 CutsMatches(const SskGoal *goal, SskRange columns)
@@ -59,15 +51,13 @@ SskMatrixPays(SskMatcher *matcher, SskRange rows, int32_t open_rows, SskRange co
 	double share = matcher->left == matcher->right ? 0.5 : 1;
 	SskText row = SskTileText(&matcher->left->tile, (rows.first + rows.end) / 2);
 	SskText column = SskTileText(&matcher->right->tile, (columns.first + columns.end) / 2);
-	SskKernel view;
+	const SskKernel *kernel = &matcher->prepared[0]->kernel;
 	double cost; /* in verifications */
 
 	if (share * open_rows * width < LEAST_PAIRS_PER_TEXT * (open_rows + width))
 		return false;
-	view = BoundingView(matcher);
-	cost = SskMatrixBoundsCost(&view, row, open_rows, column, width) /
-		   fmax(SskSimilarityCost(&matcher->prepared[0]->kernel, row.length, column.length),
-				SskSimilarityCost(&view, row.length, column.length));
+	cost = SskMatrixBoundsCost(kernel, row, open_rows, column, width) /
+		   SskSimilarityCost(kernel, row.length, column.length);
 	if (CutsMatches(goal, columns))
 		cost += (double) goal->top * open_rows;
 	return cost < share * open_rows * width &&
@@ -108,7 +98,6 @@ SskMatchByMatrix(SskMatcher *matcher, SskRange rows, SskRange columns)
 {
 	const double *needs = matcher->left->thresholds.needs;
 	int32_t width = columns.end - columns.first;
-	SskKernel view = BoundingView(matcher);
 	SskText *texts = SSK_NEW(SskText, width + rows.end - rows.first);
 
 	for (int32_t j = 0; j < width; j++)
@@ -121,7 +110,8 @@ SskMatchByMatrix(SskMatcher *matcher, SskRange rows, SskRange columns)
 		for (int32_t i = rows.first; i < rows.end; i++)
 			if (needs[i] < INFINITY)
 				texts[width + count++] = SskTileText(&matcher->left->tile, i);
-		bounds = SskMatrixBounds(&view, texts + width, &count, texts, width);
+		bounds =
+			SskMatrixBounds(&matcher->prepared[0]->kernel, texts + width, &count, texts, width);
 		if (bounds == NULL)
 			break;
 		for (int32_t done = 0; done < count && !matcher->collector->stopped; rows.first++)

@@ -195,7 +195,7 @@ ScanLimit(const SskMatcher *matcher, const SskSignatureArray *array, int32_t row
 {
 	const SskSignatureSet *right = matcher->right_set;
 	SskMagnitude magnitude = matcher->left_set->magnitudes[row * array->stride];
-	double least = SskLeastBound(need, magnitude, right->greatest);
+	double least = SskLeastBound(SskViewNeed(matcher, need), magnitude, right->greatest);
 
 	if (magnitude.angle_error + right->greatest.angle_error > 0)
 		least *= right->least_norm / right->greatest.norm;
@@ -405,8 +405,9 @@ static void
 TurnTo(SskMatcher *matcher, SskOperand *left, SskOperand *right)
 {
 	bool by_main = left->sets[SSK_VIEW_MAIN] && right->sets[SSK_VIEW_MAIN] &&
-				   !(left->is_long && right->is_long);
-	SskView view = by_main || !(left->is_long || right->is_long) ? SSK_VIEW_MAIN : SSK_VIEW_LONG;
+				   !(left->longness > 0 && right->longness > 0);
+	double longness = SSK_MAX(left->longness, right->longness);
+	SskView view = by_main || longness == 0 ? SSK_VIEW_MAIN : SSK_VIEW_LONG;
 
 	if (left->tile.count > matcher->capacity)
 	{
@@ -415,6 +416,7 @@ TurnTo(SskMatcher *matcher, SskOperand *left, SskOperand *right)
 		SSK_RESIZE(matcher->hits, matcher->capacity);
 	}
 	matcher->view = view;
+	matcher->longness = longness;
 	matcher->left = left;
 	matcher->right = right;
 	matcher->left_set = left->sets[view];

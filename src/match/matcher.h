@@ -29,7 +29,7 @@ typedef struct SskWidthChoice
 typedef struct SskOperand
 {
 	SskTile tile;
-	bool is_long;					   /* all its texts are; otherwise none */
+	double longness; /* the least of its texts', or 0 if the main view suits them */
 	SskSignatureSet *sets[SSK_VIEWS];  /* without the one needed, every pair is tested */
 	SskThresholds thresholds;		   /* on the left */
 	SskWidthChoice choices[SSK_VIEWS]; /* on the left */

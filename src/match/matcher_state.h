@@ -18,6 +18,7 @@ struct SskMatcher
 	SskOperand *left;
 	SskOperand *right;
 	SskView view;
+	double longness; /* the least of any pair */
 	SskSignatureSet *left_set;
 	SskSignatureSet *right_set;
 	int fine_width;				  /* the narrower signature set's, or 0 without signature sets */
@@ -43,6 +44,13 @@ extern void SskVerify(SskMatcher *matcher, int32_t i, int32_t j);
 
 extern void SskReadyArrays(SskMatcher *matcher, int width, SskSignatureArray *arrays[2]);
 
+/* What the view at hand must reach for a pair to have that similarity. */
+SSK_INLINE double
+SskViewNeed(const SskMatcher *matcher, double need)
+{
+	return matcher->view == SSK_VIEW_MAIN ? need : SskLeastLongValue(need, matcher->longness);
+}
+
 /* Whether the whole signatures allow the similarity that the left entry needs by now. */
 SSK_INLINE bool
 SskMayMatch(SskMatcher *matcher, int32_t i, int32_t j)
@@ -61,7 +69,8 @@ SskMayMatch(SskMatcher *matcher, int32_t i, int32_t j)
 	return (double) a->steps[i] * b->steps[j] *
 			   SSK_DISPATCH(SskSignatureProduct)(a->levels + i * width, b->levels + j * width,
 												 (int) width) >=
-		   SskLeastBound(need, matcher->left_set->magnitudes[i], matcher->right_set->magnitudes[j]);
+		   SskLeastBound(SskViewNeed(matcher, need), matcher->left_set->magnitudes[i],
+						 matcher->right_set->magnitudes[j]);
 }
 
 #endif

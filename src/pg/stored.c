@@ -235,6 +235,16 @@ Unpack(const SskStoredArgument *argument, Datum value, Key key)
 	return entry;
 }
 
+static const void *
+Pin(SskStoredArgument *argument, Entry *entry)
+{
+	entry->pins++;
+	Release(argument);
+	argument->current = entry;
+	Recount(entry);
+	return entry->unpacked;
+}
+
 const void *
 SskStoredOpen(SskStoredArgument *argument, Datum value)
 {
@@ -253,17 +263,22 @@ SskStoredOpen(SskStoredArgument *argument, Datum value)
 	entry = hash_search(cache.table, &key, HASH_FIND, NULL);
 	if (entry == NULL)
 		entry = Unpack(argument, value, key);
-	entry->pins++;
-	Release(argument);
-	argument->current = entry;
-	Recount(entry);
-	return entry->unpacked;
+	return Pin(argument, entry);
 }
 
 const void *
 SskStoredPin(Datum value, const char *type, SskUnpacker unpack)
 {
 	return SskStoredOpen(SskStoredArgumentCreate(CurrentMemoryContext, type, unpack), value);
+}
+
+const void *
+SskStoredPinCached(SskDigest digest, SskUnpacker unpack)
+{
+	Entry *entry =
+		cache.table ? hash_search(cache.table, &(Key){digest, unpack}, HASH_FIND, NULL) : NULL;
+
+	return entry ? Pin(SskStoredArgumentCreate(CurrentMemoryContext, NULL, unpack), entry) : NULL;
 }
 
 /* PostgreSQL 18 changed the type of the bytes from char to uint8, hence the casts to void. */

@@ -55,6 +55,9 @@ extern const void *SskStoredOpen(SskStoredArgument *argument, Datum value);
 /* The same for a single value, which is valid as long as the current memory context. */
 extern const void *SskStoredPin(Datum value, const char *type, SskUnpacker unpack);
 
+/* The same if the value is unpacked already, and otherwise NULL. */
+extern const void *SskStoredPinCached(SskDigest digest, SskUnpacker unpack);
+
 /* The most that the cache may hold, unless more is in use at once. */
 extern void SskStoredSetBudget(size_t bytes);
 

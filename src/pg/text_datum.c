@@ -49,6 +49,25 @@ SskTextFromDatum(Datum value, SskCleaning cleaning, SskTextBuffer *buffer)
 	return cleaned;
 }
 
+/* SQL_ASCII counts the bytes of what we take for UTF-8. */
+SskSpan
+SskSpanInDatum(Datum value, SskSpan span)
+{
+	const unsigned char *bytes;
+	SskSpan result = {0, 0};
+
+	if (GetDatabaseEncoding() != PG_SQL_ASCII)
+		return span;
+	bytes = (const unsigned char *) VARDATA_ANY(DatumGetTextPP(value));
+	for (int32 i = 0; i < span.end; i++)
+	{
+		if (i == span.start)
+			result.start = result.end;
+		result.end += pg_utf_mblen(bytes + result.end);
+	}
+	return result;
+}
+
 bool
 SskTextIsDecodable(Datum value)
 {

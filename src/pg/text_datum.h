@@ -9,11 +9,14 @@
 #include "varatt.h"
 #endif
 
-#include "text/text.h"
+#include "text/locate.h"
 
 /* A text or varchar in the database's encoding, cleaned. Lasts until the buffer's next use. */
 extern SskText SskTextFromDatum(Datum value, SskCleaning cleaning, SskTextBuffer *buffer);
 extern Datum SskTextToDatum(SskText source);
+
+/* From a span of the text's code points to one that substr takes. */
+extern SskSpan SskSpanInDatum(Datum value, SskSpan span);
 
 /* Whether a short text's bytes are characters, which SskTextFromDatum insists on. */
 extern bool SskTextIsDecodable(Datum value);

@@ -4,7 +4,9 @@
 #include <math.h>
 
 #include "access/genam.h"
+#include "access/htup_details.h"
 #include "access/relation.h"
+#include "catalog/pg_amop.h"
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
@@ -15,6 +17,7 @@
 #include "utils/rel.h"
 #include "utils/selfuncs.h"
 #include "utils/spccache.h"
+#include "utils/syscache.h"
 
 #include "base/costs.h"
 #include "pg/probe.h"
@@ -26,7 +29,7 @@
 #define SHORT_BYTES 300
 
 bool
-SskIndexMayServe(PlannerInfo *root, IndexOptInfo *index, Node *kernel)
+SskIndexMayServe(PlannerInfo *root, IndexOptInfo *index, Node *kernel, bool is_phrase)
 {
 	Relation relation;
 	SskIndexMeta meta;
@@ -36,7 +39,7 @@ SskIndexMayServe(PlannerInfo *root, IndexOptInfo *index, Node *kernel)
 		return true;
 	relation = index_open(index->indexoid, NoLock);
 	meta = SskIndexGetMeta(relation);
-	is_usable = SskIndexIsUsable(relation);
+	is_usable = SskIndexIsUsable(relation) && !(is_phrase && SskKernelIsBilinear(&meta.kernel));
 	index_close(relation, NoLock);
 	if (!is_usable || kernel == NULL)
 		return is_usable && SskIndexServes(&meta, (Datum) 0);
@@ -45,13 +48,28 @@ SskIndexMayServe(PlannerInfo *root, IndexOptInfo *index, Node *kernel)
 		   SskIndexServes(&meta, ((Const *) kernel)->constvalue);
 }
 
+static int
+OrderStrategy(Oid operator, Oid family)
+{
+	HeapTuple tuple = SearchSysCache3(AMOPOPID, ObjectIdGetDatum(operator),
+									  CharGetDatum(AMOP_ORDER), ObjectIdGetDatum(family));
+	int strategy;
+
+	if (!HeapTupleIsValid(tuple))
+		elog(ERROR, "operator %u is not in operator family %u", operator, family);
+	strategy = ((Form_pg_amop) GETSTRUCT(tuple))->amopstrategy;
+	ReleaseSysCache(tuple);
+	return strategy;
+}
+
 static bool
 MayServeOrder(PlannerInfo *root, IndexOptInfo *index, const OpExpr *distance)
 {
 	Node *query = lsecond(distance->args);
+	bool is_phrase = SskIsPhraseStrategy(OrderStrategy(distance->opno, index->opfamily[0]));
 
 	if (getBaseType(exprType(query)) == TEXTOID)
-		return SskIndexMayServe(root, index, NULL);
+		return SskIndexMayServe(root, index, NULL, is_phrase);
 
 	query = estimate_expression_value(root, query);
 	if (IsA(query, Const) && !((Const *) query)->constisnull)
@@ -59,13 +77,14 @@ MayServeOrder(PlannerInfo *root, IndexOptInfo *index, const OpExpr *distance)
 		Datum kernel = SskProbeOpen(((Const *) query)->constvalue).kernel;
 
 		return SskIndexMayServe(
-			root, index, (Node *) makeConst(BYTEAOID, -1, InvalidOid, -1, kernel, false, false));
+			root, index, (Node *) makeConst(BYTEAOID, -1, InvalidOid, -1, kernel, false, false),
+			is_phrase);
 	}
 
 	/* The text may be unknown as yet, and the kernel known. */
 	if (IsA(query, FuncExpr) && list_length(((FuncExpr *) query)->args) == 2 &&
 		strcmp(get_func_name(((FuncExpr *) query)->funcid), "ssk_query") == 0)
-		return SskIndexMayServe(root, index, lsecond(((FuncExpr *) query)->args));
+		return SskIndexMayServe(root, index, lsecond(((FuncExpr *) query)->args), is_phrase);
 	return true;
 }
 

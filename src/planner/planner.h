@@ -18,9 +18,9 @@
 #include "index/index.h"
 
 /* NIL if the index cannot serve the call. */
-extern List *SskIndexCondition(SupportRequestIndexCondition *request);
+extern List *SskIndexCondition(SupportRequestIndexCondition *request, bool is_phrase);
 
-/* The share of rows that pass a call of ssk_similar. */
+/* The share of rows that pass a call of ssk_similar or ssk_phrase_similar. */
 extern Selectivity SskSimilarSelectivity(const SupportRequestSelectivity *request);
 
 extern void SskIndexCostEstimate(PlannerInfo *root, IndexPath *path, double loops,
@@ -28,7 +28,7 @@ extern void SskIndexCostEstimate(PlannerInfo *root, IndexPath *path, double loop
 								 double *correlation, double *pages);
 
 /* Whether the index may serve this kernel expression (NULL for auto), as far as a plan can tell. */
-extern bool SskIndexMayServe(PlannerInfo *root, IndexOptInfo *index, Node *kernel);
+extern bool SskIndexMayServe(PlannerInfo *root, IndexOptInfo *index, Node *kernel, bool is_phrase);
 
 /* Of one call of ssk_similar or <~>, by the size of its texts. Either argument may be NULL. */
 extern Cost SskComparisonCost(PlannerInfo *root, Node *call);

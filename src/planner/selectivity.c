@@ -113,7 +113,7 @@ PrepareTrial(Trial *trial, const SupportRequestSelectivity *request, int open_si
 		toast_raw_datum_size(trial->kernel) > LONGEST_TRIED)
 		return false;
 	kernel = SskKernelFromDatum(trial->kernel);
-	if (!SskKernelIsIndexable(&kernel))
+	if (!SskKernelIsIndexable(&kernel) || (kernel.idf && kernel.weights == NULL))
 		return false;
 	for (int part = 0; part < SskKernelPartCount(&kernel); part++)
 		patterns += SskKernelPart(&kernel, part).patterns;

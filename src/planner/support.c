@@ -3,7 +3,8 @@
  *
  *		ssk_similar(column, t, threshold, kernel)
  *
- * is the same as  column <~ ROW(t, threshold, kernel)::ssk_neighborhood.
+ * is the same as  column <~ ROW(t, threshold, kernel)::ssk_neighborhood,
+ * and ssk_phrase_similar the same with <~~.
  */
 #include "planner/planner.h"
 
@@ -16,9 +17,9 @@
 #include "utils/catcache.h"
 #include "utils/syscache.h"
 
-/* Returns the operator <~, and sets the type of its right side. */
+/* Returns the operator, and sets the type of its right side. */
 static Oid
-FindOperator(Oid family, Oid *type)
+FindOperator(Oid family, int strategy, Oid *type)
 {
 	CatCList *members = SearchSysCacheList1(AMOPSTRATEGY, ObjectIdGetDatum(family));
 	Oid found = InvalidOid;
@@ -27,7 +28,7 @@ FindOperator(Oid family, Oid *type)
 	{
 		Form_pg_amop member = (Form_pg_amop) GETSTRUCT(&members->members[i]->tuple);
 
-		if (member->amopstrategy == SSK_WITHIN_STRATEGY)
+		if (member->amopstrategy == strategy)
 		{
 			found = member->amopopr;
 			*type = member->amoprighttype;
@@ -38,13 +39,13 @@ FindOperator(Oid family, Oid *type)
 }
 
 List *
-SskIndexCondition(SupportRequestIndexCondition *request)
+SskIndexCondition(SupportRequestIndexCondition *request, bool is_phrase)
 {
 	const FuncExpr *call = (const FuncExpr *) request->node;
 	RowExpr *row;
 	Oid within;
 
-	if (!is_funcclause(call) || request->indexarg > 1 ||
+	if (!is_funcclause(call) || request->indexarg > !is_phrase ||
 		request->index->amcostestimate != (void *) SskIndexCostEstimate)
 		return NIL;
 
@@ -53,10 +54,12 @@ SskIndexCondition(SupportRequestIndexCondition *request)
 						   lfourth(call->args));
 	row->row_format = COERCE_EXPLICIT_CAST;
 	row->location = -1;
-	within = FindOperator(request->opfamily, &row->row_typeid);
+	within =
+		FindOperator(request->opfamily, SSK_WITHIN_STRATEGY + (is_phrase ? SSK_PHRASE_OFFSET : 0),
+					 &row->row_typeid);
 	if (!OidIsValid(within) ||
 		!is_pseudo_constant_for_index(request->root, (Node *) row, request->index) ||
-		!SskIndexMayServe(request->root, request->index, lfourth(call->args)))
+		!SskIndexMayServe(request->root, request->index, lfourth(call->args), is_phrase))
 		return NIL;
 
 	request->lossy = false;

@@ -11,6 +11,8 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "text/loose.h"
+
 #define FOLDING                                                                                    \
 	(UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE)
 
@@ -37,15 +39,21 @@
 
 /* Filled on demand; pages never touched take no memory. */
 static uint32_t traits[SSK_CODE_POINTS];
+static SskChar loosened[SSK_CODE_POINTS];
+
+bool
+SskIsMark(SskChar c)
+{
+	utf8proc_category_t category = utf8proc_category((int32_t) c);
+
+	return category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME;
+}
 
 static bool
 CanCombineWithPrevious(int32_t c)
 {
-	utf8proc_category_t category = utf8proc_category(c);
-
 	/* Marks, Hangul vowels and finals, and Kirat Rai vowel signs. */
-	return (category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME) ||
-		   (c >= 0x1160 && c <= 0x11FF) || (c >= 0x16D63 && c <= 0x16D6A);
+	return SskIsMark((SskChar) c) || (c >= 0x1160 && c <= 0x11FF) || (c >= 0x16D63 && c <= 0x16D6A);
 }
 
 static uint32_t
@@ -81,6 +89,24 @@ bool
 SskIsWordChar(SskChar c)
 {
 	return (Traits(c) & WORD_CHAR) != 0;
+}
+
+/* Thai to Myanmar, Khmer, Han with kana and Yi, and the later blocks of Han and kana. */
+static bool
+IsWrittenWithoutSpaces(SskChar c)
+{
+	return (c >= 0xE00 && c <= 0x109F) || (c >= 0x1780 && c <= 0x17FF) ||
+		   (c >= 0x2E80 && c <= 0xA4CF) || (c >= 0xF900 && c <= 0xFAFF) ||
+		   (c >= 0xFF66 && c <= 0xFF9F) || (c >= 0x20000 && c <= 0x3FFFF);
+}
+
+bool
+SskIsWordBoundary(SskChar before, SskChar after)
+{
+	if (after >= 0x300 && SskIsMark(after))
+		return SskIsSpace(before);
+	return !(Traits(before) & Traits(after) & WORD_CHAR) || IsWrittenWithoutSpaces(before) ||
+		   IsWrittenWithoutSpaces(after);
 }
 
 /* Unicode's White_Space property. */
@@ -215,21 +241,72 @@ JoinRuns(SskChar *chars, int32_t length, bool words)
 	return kept - (kept > 0 && after_space);
 }
 
-static int32_t
-KeepWords(SskTextBuffer *buffer, int32_t length)
+/* Returns false, having done nothing, if the text has no word. */
+static bool
+KeepWords(SskChar *chars, int32_t *length)
 {
 	int32_t first = 0;
-	SskChar *chars = buffer->chars;
 
-	while (first < length && !SskIsWordChar(chars[first]))
+	while (first < *length && !SskIsWordChar(chars[first]))
 		first++;
-	if (first == length)
-		return length;
-	length = JoinRuns(chars, length, true);
-	chars = SskTextBufferReserve(buffer, (int64_t) length + 2);
+	if (first == *length)
+		return false;
+	*length = JoinRuns(chars, *length, true);
+	return true;
+}
+
+SSK_INLINE SskChar
+Loosened(SskChar c)
+{
+	if (loosened[c] == 0)
+		loosened[c] = SskIsSpace(c) ? ' ' : SskLoosen(c);
+	return loosened[c];
+}
+
+/* Returns false, having done nothing, if nothing would be left. */
+static bool
+Loosen(SskChar *chars, int32_t *length)
+{
+	int32_t end = *length;
+	int32_t first = 0;
+	int32_t kept = 0;
+	bool after_space = false;
+
+	while (first < end && (Loosened(chars[first]) == ' ' || Loosened(chars[first]) == SSK_DROPPED))
+		first++;
+	if (first == end)
+		return false;
+	for (int32_t i = first; i < end; i++)
+	{
+		SskChar c = Loosened(chars[i]);
+
+		if (c == SSK_DROPPED)
+			continue;
+		chars[kept] = c;
+		kept += !((c == ' ') & after_space);
+		after_space = c == ' ';
+	}
+	*length = kept - after_space;
+	return true;
+}
+
+SskText
+SskPad(SskTextBuffer *buffer, int32_t length)
+{
+	SskChar *chars = SskTextBufferReserve(buffer, (int64_t) length + 2);
+
 	memmove(chars + 1, chars, (size_t) length * sizeof(SskChar));
 	chars[0] = chars[length + 1] = ' ';
-	return length + 2;
+	return (SskText){chars, length + 2};
+}
+
+SskText
+SskWithoutPadding(SskText text, SskCleaning cleaning)
+{
+	/* Only a text that is not cleaned can start with a space of its own. */
+	if (cleaning == SSK_CLEAN_NONE || text.length == 0 || text.chars[0] != ' ')
+		return text;
+	return (SskText){text.chars + 1, text.length - 2};
 }
 
 /* Whether ASCII text has no white space but single spaces between other characters. */
@@ -258,6 +335,7 @@ SskText
 SskCleanText(const char *utf8, size_t size, SskCleaning cleaning, SskTextBuffer *buffer)
 {
 	const uint8_t *restrict bytes = (const uint8_t *) utf8;
+	bool padded = (cleaning & SSK_CLEAN_PADDED) != 0;
 	uint8_t all_bits = 0;
 	bool ascii;
 	int32_t length;
@@ -273,23 +351,23 @@ SskCleanText(const char *utf8, size_t size, SskCleaning cleaning, SskTextBuffer 
 	if (size == 0)
 		return (SskText){chars, 0};
 
-	if (cleaning == SSK_CLEAN_NONE)
-	{
-		if (!ascii)
-			return (SskText){chars, Decode(bytes, bytes + size, chars)};
+	cleaning = SskUnpadded(cleaning);
+	if (cleaning == SSK_CLEAN_NONE && ascii)
 		for (int32_t i = 0; i < length; i++)
 			chars[i] = bytes[i];
-		return (SskText){chars, length};
-	}
-
-	if (ascii)
+	else if (cleaning == SSK_CLEAN_NONE)
+		length = Decode(bytes, bytes + size, chars);
+	else if (ascii)
 		for (int32_t i = 0; i < length; i++)
 			chars[i] = (uint8_t) (bytes[i] | ((uint8_t) (bytes[i] - 'A') < 26 ? 0x20 : 0));
 	else
 		length = Fold(bytes, bytes + size, length, cleaning == SSK_CLEAN_WORDS, buffer);
-	if (!ascii || !HasTidySpaces(bytes, length))
+
+	if (cleaning == SSK_CLEAN_WORDS && KeepWords(buffer->chars, &length))
+		padded = true;
+	else if (cleaning != SSK_CLEAN_NONE &&
+			 !(cleaning == SSK_CLEAN_LOOSE && Loosen(buffer->chars, &length)) &&
+			 !(ascii && HasTidySpaces(bytes, length)))
 		length = JoinRuns(buffer->chars, length, false);
-	if (cleaning == SSK_CLEAN_WORDS)
-		length = KeepWords(buffer, length);
-	return (SskText){buffer->chars, length};
+	return padded && length > 0 ? SskPad(buffer, length) : (SskText){buffer->chars, length};
 }

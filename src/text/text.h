@@ -1,10 +1,13 @@
 /*
  * Texts as Unicode code points, and the ways of cleaning them. Every other
- * folder sees only cleaned texts. Given " Große  Str., 4":
+ * folder sees only cleaned texts. Given " Café  Str., 4":
  *
- *		none	" Große  Str., 4"
- *		fold	"grosse str., 4"
- *		words	" grosse str 4 "
+ *		none	" Café  Str., 4"
+ *		fold	"café str., 4"
+ *		words	" café str 4 "
+ *		loose	"cafe str 4"
+ *
+ * A text with nothing left is blank.
  */
 #ifndef SSK_TEXT_H
 #define SSK_TEXT_H
@@ -36,12 +39,26 @@ typedef enum SskCleaning
 {
 	SSK_CLEAN_NONE = 0,
 	SSK_CLEAN_FOLD = 1,
-	SSK_CLEAN_WORDS = 2
+	SSK_CLEAN_WORDS = 2,
+	SSK_CLEAN_LOOSE = 3,
+
+	/* Added to one of those, and not stored: a space at each end of a text that is not blank. */
+	SSK_CLEAN_PADDED = 4
 } SskCleaning;
+
+SSK_INLINE SskCleaning
+SskUnpadded(SskCleaning cleaning)
+{
+	return (SskCleaning) (cleaning & ~SSK_CLEAN_PADDED);
+}
 
 /* Decodes UTF-8 and cleans it. The result lasts until the buffer's next use. */
 extern SskText SskCleanText(const char *utf8, size_t size, SskCleaning cleaning,
 							SskTextBuffer *buffer);
+
+/* Adds padding to the buffer's text; and takes away any that a cleaning has added. */
+extern SskText SskPad(SskTextBuffer *buffer, int32_t length);
+extern SskText SskWithoutPadding(SskText text, SskCleaning cleaning);
 
 extern const char *SskUnicodeVersion(void);
 
@@ -50,6 +67,10 @@ extern bool SskCleaningIsSettled(SskChar c);
 
 extern bool SskIsWordChar(SskChar c);
 extern bool SskIsSpace(SskChar c);
+extern bool SskIsMark(SskChar c);
+
+/* A symbol is a word of its own, as is each character of a script without spaces. */
+extern bool SskIsWordBoundary(SskChar before, SskChar after);
 
 /* Makes room for that many characters, keeping the contents; refuses more than a text may have. */
 extern SskChar *SskTextBufferReserve(SskTextBuffer *buffer, int64_t length);

@@ -55,7 +55,10 @@ CaseKernel(SskKind kind)
 	SskKernel kernel = SskKernelDefault(kind);
 
 	if (kind == SSK_KIND_AUTO)
+	{
+		kernel.idf = OneIn(4);
 		return kernel;
+	}
 	kernel.normalized = OneIn(2);
 	if (kind == SSK_KIND_WORD)
 		kernel.clean = OneIn(2) ? SSK_CLEAN_NONE : SSK_CLEAN_WORDS;
@@ -99,6 +102,16 @@ Compose(const SskKernel *kernel, int32_t length, Alphabet alphabet, bool lookali
 	return text;
 }
 
+SskText
+CasePadded(SskText text)
+{
+	SskChar *chars = SSK_NEW(SskChar, text.length + 2);
+
+	chars[0] = chars[text.length + 1] = ' ';
+	SskCopy(chars + 1, text.chars, sizeof(SskChar) * text.length);
+	return text.length > 0 ? (SskText){chars, text.length + 2} : text;
+}
+
 SskText *
 CaseTexts(const SskKernel *kernel, int32_t count, int32_t length)
 {
@@ -123,6 +136,8 @@ CaseTexts(const SskKernel *kernel, int32_t count, int32_t length)
 			texts[i] = RandomEdit(texts[RandomBetween(0, i - 1)],
 								  choice == 11 ? 0 : RandomBetween(1, 1 + length / 8));
 	}
+	for (int32_t i = 0; i < count && (kernel->clean & SSK_CLEAN_PADDED); i++)
+		texts[i] = CasePadded(texts[i]);
 	return texts;
 }
 

@@ -48,12 +48,21 @@ DistinctCharacters(SskText text, int32_t enough)
 	return distinct;
 }
 
-bool
-OracleIsLong(SskText text)
+long double
+OracleLongness(SskText text)
 {
-	int32_t d = DistinctCharacters(text, 20);
+	long double equal = 0;
+	long double letters;
 
-	return text.length > SSK_MIN(300, SSK_MAX(16, d * d));
+	if (text.length >= 1000)
+		return 1;
+	for (int32_t i = 0; i < text.length; i++)
+		for (int32_t j = 0; j < i; j++)
+			equal += text.chars[i] == text.chars[j];
+	if (text.length < 2)
+		return 0;
+	letters = text.length * (text.length - 1) / 2.0L / fmaxl(equal, 1);
+	return fminl(fmaxl(log2l(text.length / fminl(120, fmaxl(16, letters * letters))) / 3, 0), 1);
 }
 
 static double
@@ -83,7 +92,7 @@ ProgramCost(const SskKernel *kernel, int32_t n, SskText s, SskText t)
 	double letters = SSK_MAX(1, DistinctCharacters(s, 30));
 	int32_t gap = Gap(kernel, n);
 
-	if (kernel->kind == SSK_KIND_WORD || kernel->binary || kernel->idf)
+	if (kernel->kind == SSK_KIND_WORD || kernel->binary || kernel->idf || kernel->damped)
 		return INFINITY;
 	if (kernel->kind == SSK_KIND_DISTINCT)
 		return cells * SSK_MAX(n, 1) * letters * 2;
@@ -137,6 +146,7 @@ OracleIdf(const Oracle *oracle, int32_t n, SskText feature)
 {
 	OracleTerm wanted = {.spelling = feature};
 	int32_t frequency = 0;
+	int32_t rows = 0;
 
 	if (!oracle->kernel.idf)
 		return 1;
@@ -144,10 +154,21 @@ OracleIdf(const Oracle *oracle, int32_t n, SskText feature)
 	{
 		const OracleTerms *list = OracleList(oracle, n, &oracle->rows[row]);
 
+		rows += oracle->rows[row].text.length > 0;
 		frequency += list->count > 0 && bsearch(&wanted, list->terms, list->count,
 												sizeof(OracleTerm), CompareSpellings);
 	}
-	return logl((1.0L + oracle->row_count) / (1 + frequency)) + 1;
+	return logl((1.0L + rows) / (1 + frequency)) + 1;
+}
+
+static long double
+Damped(const SskKernel *kernel, const OracleTerm *terms, int32_t count)
+{
+	long double weight = 0;
+
+	for (int32_t i = 0; i < count; i++)
+		weight += terms[i].amount * __builtin_powil(kernel->lambda, terms[i].skipped);
+	return weight > 1 ? 1 + logl(weight) / 2 : weight;
 }
 
 /* The sum over all pairs of occurrences of one subsequence, whose terms start at a and b. */
@@ -159,6 +180,8 @@ SumOverOccurrences(const SskKernel *kernel, int32_t n, const OracleTerm *a, int3
 
 	if (kernel->binary || kernel->kind == SSK_KIND_DISTINCT)
 		return 1;
+	if (kernel->damped)
+		return Damped(kernel, a, a_count) * Damped(kernel, b, b_count);
 	for (int32_t i = 0; i < a_count; i++)
 		for (int32_t j = 0; j < b_count; j++)
 		{
@@ -254,7 +277,8 @@ LengthsWithFeatures(const Oracle *oracle, OracleText *text)
 }
 
 static long double
-Bilinear(const Oracle *oracle, OracleText *s, OracleText *t, OracleTerms *shares)
+Bilinear(const Oracle *oracle, OracleText *s, OracleText *t, long double factor,
+		 OracleTerms *shares)
 {
 	bool normalized = oracle->kernel.normalized;
 	long double lengths =
@@ -263,11 +287,11 @@ Bilinear(const Oracle *oracle, OracleText *s, OracleText *t, OracleTerms *shares
 
 	if (lengths == 0)
 	{
-		if (OracleCompare(s->text, t->text) != 0)
+		if (OracleCompare(s->text, t->text) != 0 || s->text.length == 0)
 			return 0;
 		if (shares)
-			OracleAppend(shares, (OracleTerm){s->text, 0, 1});
-		return 1;
+			OracleAppend(shares, (OracleTerm){s->text, 0, factor});
+		return factor;
 	}
 	FOR_EACH_LENGTH(n, &oracle->kernel)
 	{
@@ -275,51 +299,51 @@ Bilinear(const Oracle *oracle, OracleText *s, OracleText *t, OracleTerms *shares
 			normalized ? sqrtl(Self(oracle, n, s)) * sqrtl(Self(oracle, n, t) * lengths) : 1;
 
 		if (divisor > 0)
-			sum +=
-				(shares ? Enumerate(oracle, n, s, t, 1 / divisor, shares) : Raw(oracle, n, s, t)) /
-				divisor;
+			sum += (shares ? Enumerate(oracle, n, s, t, factor / divisor, shares)
+						   : Raw(oracle, n, s, t)) /
+				   divisor;
 	}
-	return sum;
+	return factor * sum;
 }
 
-/* The plain kernel that gives auto's value for these texts. */
-static Oracle
-Resolve(const Oracle *oracle, OracleText *s, OracleText *t)
+static long double
+Value(const Oracle *oracle, OracleText *s, OracleText *t, OracleTerms *shares)
 {
-	Oracle span = {.kernel = {.kind = SSK_KIND_SPAN,
-							  .n_min = 3,
-							  .n_max = 3,
-							  .lambda = 0.5,
-							  .gap = 3,
-							  .normalized = true},
-				   .method = oracle->method};
+	Oracle span = *oracle;
 	Oracle ngram = {
 		.kernel = {
 			.kind = SSK_KIND_NGRAM, .n_min = 10, .n_max = 10, .binary = true, .normalized = true}};
+	long double longness;
 
 	if (oracle->kernel.kind != SSK_KIND_AUTO)
-		return *oracle;
-	if ((OracleIsLong(s->text) || OracleIsLong(t->text)) &&
-		Bilinear(&ngram, s, t, NULL) < Bilinear(&span, s, t, NULL))
-		return ngram;
-	return span;
+		return Bilinear(oracle, s, t, 1, shares);
+	span.kernel = (SskKernel){.kind = SSK_KIND_SPAN,
+							  .n_min = 2,
+							  .n_max = 3,
+							  .lambda = 0.5,
+							  .gap = 1,
+							  .normalized = true,
+							  .damped = true,
+							  .idf = oracle->kernel.idf};
+	longness = fmaxl(OracleLongness(s->text), OracleLongness(t->text));
+	if (longness == 0 || Bilinear(&ngram, s, t, 1, NULL) >= Bilinear(&span, s, t, 1, NULL))
+		return Bilinear(&span, s, t, 1, shares);
+	return Bilinear(&ngram, s, t, longness, shares) +
+		   (longness < 1 ? Bilinear(&span, s, t, 1 - longness, shares) : 0);
 }
 
 long double
 OracleValue(const Oracle *oracle, OracleText *s, OracleText *t)
 {
-	Oracle resolved = Resolve(oracle, s, t);
-
-	return Bilinear(&resolved, s, t, NULL);
+	return Value(oracle, s, t, NULL);
 }
 
 OracleTerms
 OracleExplain(const Oracle *oracle, OracleText *s, OracleText *t)
 {
-	Oracle resolved = Resolve(oracle, s, t);
 	OracleTerms shares = {0};
 
-	Bilinear(&resolved, s, t, &shares);
+	Value(oracle, s, t, &shares);
 	return shares;
 }
 

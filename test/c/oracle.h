@@ -64,7 +64,7 @@ extern double OracleCost(const Oracle *oracle, SskText s, SskText t);
 /* Sorted by spelling, then by characters skipped. */
 extern const OracleTerms *OracleList(const Oracle *oracle, int32_t n, OracleText *text);
 extern long double OracleIdf(const Oracle *oracle, int32_t n, SskText feature);
-extern bool OracleIsLong(SskText text);
+extern long double OracleLongness(SskText text);
 
 /* oracle_enumeration.c */
 
@@ -87,6 +87,9 @@ extern SskKernel CaseKernel(SskKind kind);
 
 /* Texts over one alphabet, of about that length; some are copies, edits or much shorter. */
 extern SskText *CaseTexts(const SskKernel *kernel, int32_t count, int32_t length);
+
+/* With a space at each end, unless it is blank. */
+extern SskText CasePadded(SskText text);
 
 /* Decodes UTF-8 as it is. */
 extern SskText CaseText(const char *utf8);

@@ -1,15 +1,16 @@
 /* The bounds from the index's entries and from matrices are never below the similarity. */
 #include <math.h>
-#include <string.h>
 
 #include "bound/matrix.h"
-#include "bound/search.h"
 #include "kernel/fit.h"
 #include "oracle.h"
+#include "stored_rows.h"
 
 #define TEXTS 12
 
 static const char *const indexable[] = {"auto",
+										"auto(idf=true)",
+										"ngram(n=3, idf=true)",
 										"span",
 										"span(n=1..3, gap=1, lambda=0.9)",
 										"span(n=5, gap=2, lambda=1e-90)",
@@ -27,47 +28,6 @@ Similarity(const SskKernel *kernel, SskText s, SskText t)
 	return SskSimilarity(a, b);
 }
 
-/* Copies a row's entries, as a page would hold them. */
-static SskItem *
-Store(SskSummary *summary, SskText text, const uint16_t *bucket_map)
-{
-	SskItem *items;
-
-	SskSummaryLoad(summary, text);
-	SskSummarize(summary, bucket_map);
-	items = SSK_NEW(SskItem, summary->entry.pieces);
-	for (int piece = 0; piece < summary->entry.pieces; piece++)
-	{
-		SskItem item = SskSummaryPiece(summary, piece);
-
-		items[piece].entry =
-			memcpy(SskAlloc(SskEntrySize(item.entry)), item.entry, SskEntrySize(item.entry));
-		items[piece].byte_text = memcpy(SskAlloc(item.entry->byte_text_size), item.byte_text,
-										item.entry->byte_text_size);
-	}
-	return items;
-}
-
-/* The row's highest bound, or -1 if it is ruled out. Five copies take every loop of the search. */
-static float
-Bound(const SskSearch *search, const SskItem *pieces, float least)
-{
-	float highest = -1;
-
-	for (int piece = 0; piece < pieces->entry->pieces; piece++)
-	{
-		SskItem items[5];
-		int kept;
-
-		for (int i = 0; i < SSK_LENGTH_OF(items); i++)
-			items[i] = pieces[piece];
-		kept = SSK_DISPATCH(SskSearchPrune)(search, least, items, SSK_LENGTH_OF(items));
-		if (kept == SSK_LENGTH_OF(items))
-			highest = fmaxf(highest, fminf(items[0].bound, items[kept - 1].bound));
-	}
-	return highest;
-}
-
 static uint16_t *
 LearnBucketMap(SskSummary *summary, const SskText *texts)
 {
@@ -83,16 +43,18 @@ LearnBucketMap(SskSummary *summary, const SskText *texts)
 
 /* Returns how many pairs a search at 0.9 rules out. */
 static int
-CheckEntries(const SskKernel *kernel, int32_t length, bool mapped)
+CheckEntries(const SskKernel *unfitted, int32_t length, bool mapped)
 {
-	SskText *texts = CaseTexts(kernel, TEXTS, length);
+	SskText *texts = CaseTexts(unfitted, TEXTS, length);
+	SskKernel fitted = SskKernelFit(unfitted, texts, TEXTS / 2);
+	const SskKernel *kernel = &fitted;
 	SskSummary *summary = SskSummaryCreate(kernel);
 	const uint16_t *bucket_map = mapped ? LearnBucketMap(summary, texts) : NULL;
 	SskItem *rows[TEXTS];
 	int ruled_out = 0;
 
 	for (int row = 0; row < TEXTS; row++)
-		rows[row] = Store(summary, texts[row], bucket_map);
+		rows[row] = StoreRow(summary, texts[row], bucket_map);
 	for (int query = 0; query < TEXTS; query += 2)
 	{
 		SskSearch *search;
@@ -106,12 +68,12 @@ CheckEntries(const SskKernel *kernel, int32_t length, bool mapped)
 
 			FOR_EACH_PATH()
 			{
-				TapExpect(Bound(search, rows[row], 0) >= similarity &&
-							  Bound(search, rows[row], exactly) >= similarity,
+				TapExpect(RowBound(search, rows[row], 0) >= similarity &&
+							  RowBound(search, rows[row], exactly) >= similarity,
 						  "%s: %.17g is ruled out under %s", TestPathName(), similarity,
 						  CaseDescribe(kernel, texts[query], texts[row]));
 			}
-			ruled_out += Bound(search, rows[row], 0.9F) < 0;
+			ruled_out += RowBound(search, rows[row], 0.9F) < 0;
 		}
 	}
 	return ruled_out;
@@ -145,7 +107,8 @@ CheckMatrixBounds(SskKind kind)
 	{
 		uint64_t mark = TestMemoryMark();
 		SskKernel unfitted = CaseKernel(kind);
-		SskText *texts = CaseTexts(&unfitted, 4 * TEXTS, RandomBetween(1, 60));
+		SskText *texts =
+			CaseTexts(&unfitted, 4 * TEXTS, RandomBetween(1, kind == SSK_KIND_AUTO ? 400 : 60));
 		SskKernel kernel = SskKernelFit(&unfitted, texts, TEXTS);
 		int32_t rows = 4 * TEXTS;
 		const double *bounds;
@@ -158,13 +121,14 @@ CheckMatrixBounds(SskKind kind)
 			SskText t = texts[cell % (4 * TEXTS)];
 			double similarity = Similarity(&kernel, s, t);
 
-			TapExpect(bounds[cell] >= similarity && bounds[cell] < similarity * 1.001 + 1e-100,
+			TapExpect(bounds[cell] >= similarity &&
+						  (kind == SSK_KIND_AUTO || bounds[cell] < similarity * 1.001 + 1e-100),
 					  "%.17g for %.17g under %s", bounds[cell], similarity,
 					  CaseDescribe(&kernel, s, t));
 		}
 		TestMemoryRelease(mark);
 	}
-	TapVerdict("%s: a matrix's bounds lie just above the similarity", SskKindName(kind));
+	TapVerdict("%s: a matrix's bounds are never below the similarity", SskKindName(kind));
 }
 
 int
@@ -173,7 +137,7 @@ main(void)
 	RandomSeed(9);
 	for (int i = 0; i < SSK_LENGTH_OF(indexable); i++)
 		CheckIndexBounds(indexable[i]);
-	for (SskKind kind = SSK_KIND_DISTINCT; kind < SSK_KINDS; kind++)
+	for (SskKind kind = 0; kind < SSK_KINDS; kind++)
 		CheckMatrixBounds(kind);
 	return TapDone();
 }

@@ -72,7 +72,7 @@ CheckCells(const Case *c, SskMatrix matrix, int32_t first_row, int32_t rows, int
 			bool right = expected < 0 ? got >= 0 : TestClose(got, expected);
 
 			if (c->kernel.normalized && OracleCompare(s, c->texts[j]) == 0)
-				right = got == 1;
+				right = got == (s.length > 0);
 			TapExpect(right, "%s gives %.17g, not %.17Lg",
 					  right ? "" : CaseDescribe(&c->kernel, s, c->texts[j]), got, expected);
 		}

@@ -1,15 +1,15 @@
 /* Signatures never rule out a pair that reaches a similarity, at any width and on any path. */
-#include "testing.h"
+#include "oracle.h"
 
 #include <string.h>
 
 #include "kernel/fit.h"
-#include "kernel/kinds.h"
 #include "match/strip.h"
 
 #define TEXTS 70
 
 static const char *const kernels[] = {"auto",
+									  "auto(idf=true)",
 									  "span",
 									  "span(n=1..4, lambda=1)",
 									  "span(lambda=1e-170)",
@@ -33,7 +33,7 @@ static const char *const short_kernels[] = {
 
 /* Families of edited texts, from empty to long, with few letters or many. */
 static SskTile
-RandomTile(SskText texts[TEXTS])
+RandomTile(SskText texts[TEXTS], bool padded)
 {
 	static const int32_t lengths[] = {0, 1, 2, 3, 5, 17, 30, 60, 130};
 	static const int32_t alphabets[] = {1, 2, 4, 26, 90};
@@ -45,6 +45,10 @@ RandomTile(SskText texts[TEXTS])
 		texts[i] = i % 3 > 0 && texts[i - 1].length > 0
 					   ? RandomEdit(texts[i - 1], RandomBetween(0, 3))
 					   : RandomText(RANDOM_CHOICE(lengths), '!', RANDOM_CHOICE(alphabets));
+	}
+	for (int i = 0; i < TEXTS; i++)
+	{
+		texts[i] = padded ? CasePadded(texts[i]) : texts[i];
 		SskTileAddEntry(&writer, 0, texts[i]);
 		SskTileAddRow(&writer, i);
 	}
@@ -127,8 +131,8 @@ static void
 CheckKernel(const char *source, SskView view, bool many)
 {
 	SskText texts[TEXTS] = {0};
-	SskTile tile = RandomTile(texts);
 	SskKernel parsed = SskKernelParse(source, NULL);
+	SskTile tile = RandomTile(texts, parsed.clean & SSK_CLEAN_PADDED);
 	SskKernel kernel = SskKernelFit(&parsed, texts, TEXTS);
 	SskPrepared *a = SskPreparedCreate(&kernel);
 	SskPrepared *b = SskPreparedCreate(&kernel);
@@ -142,8 +146,14 @@ CheckKernel(const char *source, SskView view, bool many)
 		{
 			SskPrepare(a, texts[i]);
 			SskPrepare(b, texts[j]);
-			similarities[i][j] =
-				view == SSK_VIEW_MAIN || a->is_long || b->is_long ? SskSimilarity(a, b) : 0;
+			similarities[i][j] = SskSimilarity(a, b);
+			if (view == SSK_VIEW_LONG)
+			{
+				double longness = fmax(SskPreparedLongness(a), SskPreparedLongness(b));
+
+				similarities[i][j] =
+					longness > 0 ? SskLeastLongValue(similarities[i][j], longness) : 0;
+			}
 		}
 	FOR_EACH_PATH()
 	{

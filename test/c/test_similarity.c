@@ -58,7 +58,7 @@ CheckTexts(const SskKernel *unfitted, const SskText *texts, int32_t count)
 		SskPrepare(other, texts[i]);
 		got = SskSimilarity(first, other);
 		TapExpect(TestClose(got, expected), "%s gives %.17g, not %.17Lg", name, got, expected);
-		if (kernel.normalized && OracleCompare(texts[0], texts[i]) == 0)
+		if (kernel.normalized && OracleCompare(texts[0], texts[i]) == 0 && texts[0].length > 0)
 			TapExpect(got == 1, "%s gives %a, not exactly 1", name, got);
 		if (kernel.normalized && kernel.kind != SSK_KIND_LP)
 			TapExpect(got >= 0 && got <= 1, "%s gives %a, outside [0, 1]", name, got);
@@ -126,6 +126,11 @@ CheckAimedCases(void)
 		{"span(n=9, gap=1)", 3000, 2500, 'a', 2},
 		{"ngram(n=32)", 3000, 3000, 'a', 1},
 		{"auto", 5000, 4000, 'a', 4},
+		/* The limits of auto's table of counts. */
+		{"auto", 2000, 1990, 'a', 1},
+		{"auto", 2001, 1990, 'a', 2},
+		{"auto", 900, 800, 0x430, 100},
+		{"auto", 900, 800, 0x430, 101},
 		/* All subsequences, by dynamic program and by counting. */
 		{"ssk(n=6, normalized=false)", 700, 600, 'a', 26},
 		{"ssk(n=32, lambda=0.001)", 130, 120, 'a', 2},
@@ -231,23 +236,6 @@ CheckLongRuns(void)
 }
 
 static void
-CheckLongTexts(void)
-{
-	SskKernel kernel = SskKernelDefault(SSK_KIND_AUTO);
-
-	for (int32_t letters = 1; letters <= 20; letters++)
-		for (int32_t length = 0; length <= 310; length++)
-		{
-			SskText text = RandomText(length, letters % 2 ? 'a' : 0x1F600, letters);
-
-			TapExpect(SskIsLongText(&kernel, text) == OracleIsLong(text), "%d characters of %d",
-					  length, letters);
-			SskFree((void *) text.chars);
-		}
-	TapVerdict("a text with d distinct characters is long past min(300, max(16, d*d))");
-}
-
-static void
 CountAllSubsequences(void *text)
 {
 	SskKernel kernel = SskKernelParse("distinct(n=all, normalized=false)", NULL);
@@ -268,7 +256,6 @@ main(void)
 	CheckAimedCases();
 	CheckTinyValues();
 	CheckLongRuns();
-	CheckLongTexts();
 
 	text = RandomText(1200, 'a', 26);
 	error = TestCatch(CountAllSubsequences, &text);

@@ -18,6 +18,8 @@ INSERT INTO long_calls (name, statement) VALUES
 	('One pair, span', $$SELECT ssk_similarity(s, t, 'span(n=5, gap=8)') FROM huge$$),
 	('One pair, distinct', $$SELECT ssk_similarity(left(s, 100000), left(t, 100000), 'distinct(n=all)') FROM huge$$),
 	('Huge pairs, auto', $$SELECT count(ssk_similarity(s || i, t || i)) FROM huge, generate_series(1, 99) i$$),
+	('A long phrase', $$SELECT ssk_phrase_similarity(replace(s, 'a', ' '), replace(left(t, 3000), 'a', ' ')) FROM huge$$),
+	('A phrase, span', $$SELECT ssk_phrase_similarity(replace(s, 'a', ' '), left(t, 60), 'span') FROM huge$$),
 	('Cleaning', $$SELECT count(ssk_clean(repeat(U&'\1EA4\0323', 3000000 + i))) FROM generate_series(1, 99) i$$),
 	('ssk_explain', $$SELECT count(*) FROM huge, ssk_explain(s, t, 'span(n=5, gap=6)', NULL)$$),
 	('ssk_gram', $$SELECT cardinality(ssk_gram(body, 'ssk(n=8)')) FROM hashes WHERE id <= 6000$$),
@@ -39,6 +41,8 @@ INSERT INTO long_calls (name, statement) VALUES
 	('ssk_auc', $$SELECT count((SELECT ssk_auc(hashint4(id + i * k), label) FROM hashes, generate_series(1, 20) i)) FROM generate_series(1, 99) k$$),
 	('ssk_estimate', $$SELECT count(*) FROM generate_series(1, 99) i, ssk_estimate('pairs', 'SELECT id, body FROM hashes', threshold => i / 100.0)$$),
 	('Index build', $$CREATE INDEX ON hashes USING ssk (body) WITH (kernel = 'span(n=5, gap=8)')$$),
+	('Index scan, phrases', $$SET LOCAL enable_seqscan = off;
+		SELECT count(*) FROM hashes h, LATERAL (SELECT FROM indexed i ORDER BY i.body <~>> h.body LIMIT 50) near$$),
 	('Index scan', $$SET LOCAL enable_seqscan = off;
 		SELECT count(*) FROM hashes h JOIN indexed i ON ssk_similar(i.body, h.body, 0.2)$$),
 	('Index scan, in order', $$SET LOCAL enable_seqscan = off;

@@ -16,6 +16,7 @@ ANALYZE sample;
 CREATE TABLE sized_calls (id serial, name text, size int, time_power int, memory_power int, statement text);
 INSERT INTO sized_calls (name, size, time_power, memory_power, statement) VALUES
 	('One pair, auto', 30000, 1, 1, $$SELECT ssk_similarity(substr(s, 1, $1), substr(t, 1, $1)) FROM pair$$),
+	('A phrase', 30000, 1, 1, $$SELECT ssk_phrase_match(substr(s, 1, $1), substr(t, 1, 20)) FROM pair$$),
 	('One pair, lp', 30000, 1, 1, $$SELECT ssk_lp_norm(substr(s, 1, $1), substr(t, 1, $1)) FROM pair$$),
 	('One pair, ssk', 10000, 1, 1, $$SELECT ssk_norm(substr(s, 1, $1), substr(t, 1, $1)) FROM pair$$),
 	('One pair, ssk(n=6)', 1000, 2, 1, $$SELECT ssk(substr(s, 1, $1), substr(t, 1, $1), 6) FROM pair$$),

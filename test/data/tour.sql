@@ -13,6 +13,8 @@ SELECT :ssk.ssk('été', 'étés'), :ssk.ssk_norm('été', 'étés'), :ssk.ssk_l
 	   :ssk.ssk_lp_norm('été', 'étés'), :ssk.ssk_similarity('ÉTÉ', 'étés'), :ssk.ssk_similar('ÉTÉ', 'étés', 0.3),
 	   :ssk.ssk_clean('GRÖßE'), 'été' OPERATOR(:ssk.<~>) 'étés',
 	   'été' OPERATOR(:ssk.<~>) :ssk.ssk_query('étés', 'ngram'::text);
+SELECT :ssk.ssk_phrase_similarity('un été chaud', 'etes'), :ssk.ssk_phrase_similar('un été chaud', 'etes', 0.5),
+	   'un été' OPERATOR(:ssk.<~>>) 'et', m.* FROM :ssk.ssk_phrase_match('Déjà, un été chaud', 'etes') m;
 SELECT * FROM :ssk.ssk_explain('Déjà vu', 'déjà lu');
 SELECT DISTINCT kernel::text:::ssk.ssk_kernel FROM unnest('{span, lp, SPAN}'::text[]) kernel ORDER BY 1;
 
@@ -29,6 +31,8 @@ CREATE INDEX ON mail USING ssk (body) WITH (kernel = 'ngram');
 SET enable_seqscan = off;
 SELECT id FROM mail WHERE :ssk.ssk_similar(body, 'déjeuner à 11 h, ça va', 0.85) ORDER BY id;
 SELECT id FROM mail ORDER BY body OPERATOR(:ssk.<~>) :ssk.ssk_query('déjeuner à 17 h', 'ngram') LIMIT 1;
+SELECT id FROM mail WHERE :ssk.ssk_phrase_similar(body, 'à 11 h', 0.9);
+SELECT :ssk.ssk_index_kernel('pg_temp.mail_body_idx');
 SELECT pg_stat_get_xact_numscans(indexrelid) > 0 AS index_used FROM pg_index WHERE indrelid = 'mail'::regclass;
 RESET enable_seqscan;
 

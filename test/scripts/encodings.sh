@@ -38,11 +38,11 @@ same_as_utf8 WIN1252 'ŒUVRE 10€ Ÿ™' 'œuvre 10 € ÿtm'
 same_as_utf8 EUC_JP '東京タワー ＡＢＣ' '東京ﾀﾜｰ abc'
 same_as_utf8 SQL_ASCII 'Größe 😀 ÉTÉ' 'grösse 😀 été'
 
-is "$(in_encoding LATIN1 "SELECT ssk_clean('GRÖßE É'), length(ssk_clean('É'))")" 'grösse é|1' \
+is "$(in_encoding LATIN1 "SELECT ssk_clean('GRÖßE É', 'span'), length(ssk_clean('É'))")" 'grösse é|1' \
 	"cleaned text comes back in the database's encoding"
 
 # Folding turns LATIN1's micro sign into a Greek letter, which LATIN1 lacks.
-is "$(in_encoding LATIN1 "SELECT * FROM ssk_explain('éµm', 'ÉµM')")" 'é\u03BCm|1' \
+is "$(in_encoding LATIN1 "SELECT * FROM ssk_explain('éµm', 'ÉµM', 'span')")" 'é\u03BCm|1' \
 	"a character that the encoding lacks comes back as an escape"
 is "$(in_encoding LATIN1 "SELECT ssk_clean('µµ ½'), ssk_clean('')")" '\u03BC\u03BC 1\u20442|' "wherever it stands"
 

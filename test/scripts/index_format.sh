@@ -1,5 +1,5 @@
 #!/bin/bash
-# Indexes of format 1, as first written, still work; damaged and unknown ones are refused.
+# Indexes of format 1, as first written, still open; damaged and unknown ones are refused.
 source test/scripts/lib/tap.sh
 
 # The fixtures have no checksums, and their Unicode version is blank.
@@ -34,8 +34,8 @@ overwrite "${files[unicode]}" $((24 + 8)) 01     # the Unicode version
 overwrite "${files[newer]}" $((24 + 8)) 99
 server_start stored
 
-is "$(sql_on stored "SELECT count(*) FROM disagreements('texts', 'auto',
-	ARRAY(SELECT body FROM texts WHERE body IS NOT NULL))")" 0 "a stored index still serves"
+is "$(sql_on stored "SET enable_seqscan = off" "INSERT INTO texts VALUES (100, 'B')" \
+	"SELECT count(*) FROM texts WHERE ssk_similar(body, 'b', 1)")" 2 "stored indexes open, and take writes"
 
 # search TABLE: prints the answer or the error.
 search() {

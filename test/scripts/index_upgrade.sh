@@ -3,7 +3,7 @@
 source test/scripts/lib/tap.sh
 
 fixtures=test/data/release_0.1.0
-declare -A kernels=([auto]=auto [word]=word [words]='ngram(n=2, clean=words)' [ngram]=ngram) files
+declare -A kernels=([auto]=auto [word]=word [words]='ngram(n=2, clean=words)' [ngram]=ngram [span]=span) files
 
 # The fixtures have no checksums.
 server_create released "ignore_checksum_failure = on"
@@ -40,12 +40,16 @@ for index in "${!kernels[@]}"; do
 	is "$(wrong_answers "${kernels[$index]}")" 0 "before the update, $index answers rightly"
 done
 
-sql_on released "ALTER EXTENSION ssk UPDATE"
+sql_on released "CREATE INDEX cleaned ON indexed (ssk_clean(body))" "ALTER EXTENSION ssk UPDATE"
+is "$(sql_on released "SET enable_seqscan = off" "SELECT id FROM indexed WHERE ssk_clean(body) = 'creme brulee'")" 12 \
+	"an index on an expression follows the new default"
+is "$(sql_on released "SET enable_seqscan = off" "EXPLAIN SELECT FROM indexed ORDER BY body <~>> 'cream'" | grep -c auto_index)" 1 \
+	"the old operator class serves phrases"
 rebuilt=()
-for index in auto word words ngram; do
+for index in auto word words ngram span; do
 	[[ $(file_of "$index") == "${files[$index]}" ]] || rebuilt+=("$index")
 	is "$(sql_on released "SELECT count(*) FROM disagreements('indexed', '${kernels[$index]}',
 		ARRAY(SELECT body FROM indexed WHERE body IS NOT NULL))")" 0 "after it, $index is used and exact"
 done
-is "${rebuilt[*]}" "word words" "only the indexes that needed it were rebuilt"
+is "${rebuilt[*]}" "auto word words" "only the indexes that needed it were rebuilt"
 done_testing

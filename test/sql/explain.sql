@@ -8,7 +8,7 @@ SELECT results_eq($$SELECT * FROM ssk_explain('cat', 'cart', 'ssk(n=2, normalize
 SELECT results_eq($$SELECT subsequence, contribution FROM ssk_explain('é b a a', 'A, B, É', 'word(normalized=false)', top => 2)$$,
 				  $$VALUES ('a', 2::float8), ('b', 1)$$, 'top keeps the largest');
 SELECT is(count(*), 10::bigint, 'top is 10 by default') FROM ssk_explain('lambda pruning', 'lambda prunning');
-SELECT results_eq($$SELECT * FROM ssk_explain('ab', 'AB')$$, $$VALUES ('ab', 1::float8)$$,
+SELECT results_eq($$SELECT * FROM ssk_explain('ab', 'AB', 'span')$$, $$VALUES ('ab', 1::float8)$$,
 				  'a text without features explains itself');
 SELECT is_empty($$SELECT * FROM ssk_explain('abc', 'xyz')$$, 'texts that share nothing have no rows');
 SELECT is_empty($$SELECT * FROM ssk_explain(NULL, 'xyz')$$, 'nor has NULL');

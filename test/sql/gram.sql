@@ -57,7 +57,7 @@ SELECT close_to(k[1], 2 * (ln(4 / 3.0) + 1) ^ 2, 'a rectangular matrix takes the
 FROM ssk_gram_rows($$SELECT 1, 'a'$$, 'SELECT * FROM corpus ORDER BY id', 'word(idf=true, normalized=false)');
 SELECT close_to((ssk_gram('d', kernel))[1][1], (ln(4.0) + 1) ^ 2, 'a fitted kernel keeps its own') FROM fitted;
 SELECT refuses(format('SELECT ssk_idf(body, %L) FROM texts', kernel), '22023|54000', 'HINT: \w')
-FROM unnest('{lp, ssk, auto, distinct, "span(n=10, gap=10)"}'::text[]) kernel;
+FROM unnest('{lp, ssk, distinct, "span(n=10, gap=10)"}'::text[]) kernel;
 
 CREATE TABLE many AS SELECT random_text(i, 20, 'abcdefgh') AS body FROM generate_series(1, 3000) i;
 CREATE TABLE serial_fit AS SELECT ssk_idf(body) FROM many;

@@ -41,7 +41,7 @@ COMMIT;
 
 SELECT throws_ok(format('CREATE INDEX ON texts USING ssk (body) WITH (kernel = %L)', kernel), '22023',
 	NULL, 'refuses ' || kernel)
-FROM unnest(ARRAY['lp', 'ssk', 'distinct', 'span(idf=true)', 'ngram(normalized=false)',
+FROM unnest(ARRAY['lp', 'ssk', 'distinct', (SELECT ssk_idf('a')::text), 'ngram(normalized=false)',
 	'span(n=12, gap=12)']) AS kernel;
 SELECT throws_ok($$ ALTER INDEX texts_index SET (kernel = 'lp') $$, '22023', NULL, 'so does ALTER INDEX');
 SELECT throws_ok($$ SELECT forced('indexscan',

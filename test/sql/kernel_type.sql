@@ -13,7 +13,7 @@ SELECT is(written::ssk_kernel::text, plain::ssk_kernel::text, format('%s is %s',
 	('ngram(n=3, binary=false)', 'ngram'),
 	('distinct(N=ALL)', 'distinct(n=all)'),
 	('word(clean=fold)', 'word(clean=words)'),
-	('auto(clean=fold)', 'auto')) v(written, plain);
+	('auto(clean=loose, idf=false)', 'auto')) v(written, plain);
 
 SELECT is(ARRAY(SELECT option[1] FROM regexp_matches(kind::ssk_kernel::text, '(\w+)=', 'g') option ORDER BY 1),
 		  options::text[], kind || ' prints with every option spelled out') FROM (VALUES
@@ -27,7 +27,7 @@ SELECT is(ARRAY(SELECT option[1] FROM regexp_matches(kind::ssk_kernel::text, '(\
 SELECT matches('word(clean=fold)'::ssk_kernel::text, 'clean=words', 'word prints clean=fold as words');
 
 CREATE TABLE kernels (id serial, kernel ssk_kernel);
-INSERT INTO kernels (kernel) VALUES ('auto'), ('auto(clean=none)'), ('ssk'), ('ssk(n=32)'), ('lp'), ('lp(n=1..3)'),
+INSERT INTO kernels (kernel) VALUES ('auto'), ('auto(clean=none)'), ('auto(idf=true)'), ('word(clean=loose)'), ('ssk'), ('ssk(n=32)'), ('lp'), ('lp(n=1..3)'),
 	('lp(theta=10)'), ('span'), ('span(gap=0)'), ('span(idf=true)'), ('span(normalized=false)'), ('ngram'),
 	('ngram(binary=true)'), ('word'), ('word(clean=none)'), ('distinct'), ('distinct(n=all)'),
 	('ssk(lambda=0.30000000000000004)'), ('ssk(lambda=0.3)'), ('ssk(lambda=1e-300)');
@@ -52,10 +52,10 @@ CREATE VIEW groups AS
 SELECT kernel, count(*) FROM (SELECT kernel FROM kernels UNION ALL SELECT kernel::text::ssk_kernel FROM kernels) k
 GROUP BY kernel;
 SET enable_hashagg = off;
-SELECT is(count(*), 22::bigint, 'kernels group by sorting') FROM groups WHERE count = 2;
+SELECT is(count(*), 24::bigint, 'kernels group by sorting') FROM groups WHERE count = 2;
 RESET enable_hashagg;
 SET enable_sort = off;
-SELECT is(count(*), 22::bigint, 'and by hashing') FROM groups WHERE count = 2;
+SELECT is(count(*), 24::bigint, 'and by hashing') FROM groups WHERE count = 2;
 RESET enable_sort;
 CREATE UNIQUE INDEX ON kernels (kernel);
 SELECT throws_ok($$INSERT INTO kernels (kernel) VALUES ('LP(theta=9)')$$, '23505', NULL, 'a kernel can be a key');

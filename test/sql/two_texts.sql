@@ -14,15 +14,15 @@ SELECT close_to(ssk_lp(t => 'abxxcxd', s => 'axbdxcd', theta => NULL),
 				enumerated('abxxcxd', 'axbdxcd', 3, 0.5, 9), 'a NULL theta is 3n');
 SELECT is(ssk_norm('Abc', 'abc', lambda => 1, n => 3), 0::float8, 'ssk_norm takes texts as given');
 SELECT is(ssk_lp_norm('Abc', 'abc'), 0::float8, 'so does ssk_lp_norm');
-SELECT is(ssk_similarity(s => 'kernel', t => 'colonel'), ssk_similarity('kernel', 'colonel', kernel => 'span'),
-		  'the default, auto, is span on short texts');
+SELECT is(ssk_similarity(s => 'kernel', t => 'colonel'), ssk_similarity('kernel', 'colonel', kernel => 'auto'),
+		  'the default is auto');
 SELECT is('kernel' <~> 'colonel', 1 - ssk_similarity('kernel', 'colonel'), '<~> is 1 minus the similarity');
 SELECT is(count(*), 0::bigint, '<~> follows the kernel in ssk_query')
 FROM kernels, texts WHERE body <~> ssk_query('abc de', kernel) <> 1 - ssk_similarity(body, 'abc de', kernel);
 SELECT is(ssk_similarity('abcd'::varchar, 'abce'::varchar), ssk_similarity('abcd', 'abce'), 'varchar is text');
 
 -- Cleaning
-SELECT is(ssk_clean(E' \tStraße\u00a0\n ＡＢ ﬁ. '), 'strasse ab fi.', 'fold is the default cleaning');
+SELECT is(ssk_clean(E' \tStraße\u00a0\n ＡＢ ﬁ. ', 'span'), 'strasse ab fi.', 'clean=fold');
 SELECT is(ssk_clean(' A  b ', 'span(clean=none)'), ' A  b ', 'clean=none');
 SELECT is(ssk_clean(E'E\u0301cole, no.42!', 'span(clean=words)'), ' école no 42 ', 'clean=words');
 SELECT is(ssk_clean(' ?!  :-) ', 'span(clean=words)'), '?! :-)', 'a text without words keeps its fold form');
@@ -33,10 +33,10 @@ SELECT is(ssk_similarity(':-) ?', ':-) !', 'word'), 0.5::float8, 'pieces without
 
 -- Equal texts, and texts without features
 SELECT is(count(*), 0::bigint, 'texts that are equal after cleaning give exactly 1')
-FROM kernels, (SELECT body FROM texts UNION VALUES (''), ('a'), ('ab'), ('?')) t
+FROM kernels, (SELECT body FROM texts UNION VALUES ('a'), ('ab'), ('?')) t
 WHERE ssk_similarity(body, ' ' || upper(body), kernel) <> 1;
-SELECT is(count(*), 0::bigint, 'an empty text gives 0 against any other')
-FROM kernels, texts WHERE ssk_similarity('', body, kernel) <> 0;
+SELECT is(count(*), 0::bigint, 'a blank text gives 0 against any, even itself')
+FROM kernels, (SELECT body FROM texts UNION VALUES (''), (E' \t')) t WHERE ssk_similarity(' ', body, kernel) <> 0;
 SELECT is(ARRAY[ssk_norm('ab', 'ab'), ssk_norm('ab', 'abc'), ssk_norm('ab', 'ba'), ssk('ab', 'ab'), ssk_lp('', '')],
 		  '{1, 0, 0, 0, 0}', 'a text shorter than n is its own only feature, when normalized');
 SELECT close_to(ssk_similarity('ab', 'abc', 'ngram(n=1..3)'), (2 / sqrt(2 * 3) + 1 / sqrt(1 * 2)) / sqrt(2 * 3),
@@ -106,20 +106,6 @@ SELECT is(count(*), 0::bigint, 'compressed and out-of-line texts that begin alik
 FROM documents a, documents b
 WHERE ssk_similarity(a.body, b.body, 'ngram(n=8)') <> ssk_similarity(b.body || '', a.body || '', 'ngram(n=8)')
    OR (ssk_similarity(a.body, b.body, 'ngram(n=8)') = 1) <> (a.id = b.id);
-
--- auto
-CREATE TABLE long_texts AS
-SELECT alphabet, length, random_text(1, length, alphabet) AS s, random_text(2, length, alphabet) AS t
-FROM (VALUES ('acgt', 300), ('acgt', 5000), ('eeettaaoinshrdlu   ', 1000), ('eeettaaoinshrdlu   ', 20000))
-	v(alphabet, length);
-SELECT ok(ssk_similarity(s, t, 'span') > 0.6 AND ssk_similarity(s, t) < 0.05,
-		  format('auto parts unrelated texts of %s characters that span would match', length)),
-	   cmp_ok(ssk_similarity(s, regexp_replace(s, '(.{149}).', '\1x', 'g')), '>', 0.85::float8,
-			  'and matches a lightly edited copy'),
-	   is(ssk_similarity(s, left(s, 40)),
-		  least(ssk_similarity(s, left(s, 40), 'span'), ssk_similarity(s, left(s, 40), 'ngram(n=10, binary=true)')),
-		  'and is the smaller of its two parts')
-FROM long_texts \g (format=unaligned fieldsep='\n')
 
 -- Underflow and overflow
 SELECT close_to(ssk_norm('abcde', 'abcdx', 4, 1e-200), 0.5, 'a normalized value is right where the raw one underflows');

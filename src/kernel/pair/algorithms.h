@@ -23,7 +23,7 @@ SSK_INLINE bool
 SskCanPopcount(const SskPart *part)
 {
 	return SskPartHasPatterns(part) && part->n <= SSK_POPCOUNT_MAX_N &&
-		   part->gap <= SSK_POPCOUNT_MAX_GAP && !part->binary && part->idf == NULL;
+		   part->gap <= SSK_POPCOUNT_MAX_GAP && SskPartIsAdditive(part);
 }
 
 /* Needs SskCanPopcount. */

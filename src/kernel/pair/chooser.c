@@ -98,7 +98,7 @@ SskPlanGapped(const SskPart *part, double shorter, double longer, SskPlan by_fea
 {
 	SskPlan best;
 
-	if (part->binary || part->idf != NULL)
+	if (!SskPartIsAdditive(part))
 		return by_features;
 	if (SskCanPopcount(part))
 		best = PopcountPlan(part, shorter, longer);

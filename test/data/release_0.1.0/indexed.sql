@@ -6,3 +6,4 @@ CREATE INDEX auto_index ON indexed USING ssk (body);
 CREATE INDEX word_index ON indexed USING ssk (body) WITH (kernel = 'word');
 CREATE INDEX words_index ON indexed USING ssk (body) WITH (kernel = 'ngram(n=2, clean=words)');
 CREATE INDEX ngram_index ON indexed USING ssk (body) WITH (kernel = 'ngram');
+CREATE INDEX span_index ON indexed USING ssk (body) WITH (kernel = 'span');

@@ -36,7 +36,7 @@ DECLARE
 BEGIN
 	PERFORM set_config('enable_' || scan, 'on', true);
 	EXECUTE 'EXPLAIN (FORMAT json) ' || query INTO result;
-	IF (scan = 'seqscan') <> (result !~ '"Index Cond": "[^"]*<~[ )]|"Order By"') THEN
+	IF (scan = 'seqscan') <> (result !~ '"Index Cond": "[^"]*<~~?[ )]|"Order By"') THEN
 		RAISE 'not a %: %', scan, result;
 	END IF;
 	EXECUTE query INTO result;
@@ -45,28 +45,31 @@ END
 $$;
 
 -- The queries on a table (id, body) whose answer depends on the kind of scan.
-CREATE FUNCTION disagreements(tab regclass, kernel text, queries text[]) RETURNS SETOF text
+CREATE FUNCTION disagreements(tab regclass, kernel text, queries text[], as_phrases boolean DEFAULT false)
+RETURNS SETOF text
 LANGUAGE plpgsql AS $$
 DECLARE
 	q text;
 	query text;
 	expected text;
 	edge float8;
+	distance text := CASE WHEN as_phrases THEN '<~>>' ELSE '<~>' END;
+	prefix text := CASE WHEN as_phrases THEN 'ssk_phrase' ELSE 'ssk' END;
 BEGIN
 	FOREACH q IN ARRAY queries LOOP
 		-- All rows in order: each once, and the distances as they come.
 		query := format('SELECT md5(array_agg(d)::text || sum(hashint4(id))) FROM (SELECT id, '
-			'body <~> ssk_query(%L, %L) AS d FROM %s ORDER BY d) AS s', q, kernel, tab);
+			'body %s ssk_query(%L, %L) AS d FROM %s ORDER BY d) AS s', distance, q, kernel, tab);
 		IF forced('indexscan', query) IS DISTINCT FROM forced('seqscan', query) THEN
 			RETURN NEXT query;
 		END IF;
 
 		-- A threshold that some row meets exactly is the hardest.
-		EXECUTE format('SELECT s FROM %s, ssk_similarity(body, %L, %L) AS s WHERE s > 0 '
-			'ORDER BY s DESC OFFSET 4 LIMIT 1', tab, q, kernel) INTO edge;
+		EXECUTE format('SELECT s FROM %s, %s_similarity(body, %L, %L) AS s WHERE s > 0 '
+			'ORDER BY s DESC OFFSET 4 LIMIT 1', tab, prefix, q, kernel) INTO edge;
 		FOREACH edge IN ARRAY ARRAY[coalesce(edge, 1), 0.7] LOOP
 			query := format('SELECT array_agg(id ORDER BY id) FROM %s '
-				'WHERE ssk_similar(body, %L, %L, %L)', tab, q, edge, kernel);
+				'WHERE %s_similar(body, %L, %L, %L)', tab, prefix, q, edge, kernel);
 			expected := forced('seqscan', query);
 			IF forced('indexscan', query) IS DISTINCT FROM expected
 				OR forced('bitmapscan', query) IS DISTINCT FROM expected THEN
