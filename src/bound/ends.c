@@ -8,7 +8,7 @@ SskEndBoundsCreate(SskPrepared *phrase, const SskPresence *presence)
 	SskEndBounds *ends = SSK_NEW(SskEndBounds, 1);
 	const double *damped = SskDampingTable(SSK_MOST_HALVES + 2);
 	size_t room = presence->window_span + 1 + SSK_ENDS_SLACK;
-	int32_t *next = SSK_NEW_ZERO(int32_t, room * (4 * SSK_MAIN_PARTS + 3));
+	int32_t *next = SSK_NEW_ZERO(int32_t, room * (4 * SSK_MAIN_PARTS + 1));
 
 	SskLookupFill(&ends->lookup, phrase);
 	ends->longest = presence->passage_span - 2;
@@ -31,9 +31,9 @@ SskEndBoundsCreate(SskPrepared *phrase, const SskPresence *presence)
 		ends->padded_products[part] = next + 2 * room;
 		ends->padded_squares[part] = next + 3 * room;
 	}
-	ends->factors = (float *) next;
-	ends->bounds = (float *) (next + room);
-	ends->bytes = (uint8_t *) (next + 2 * room);
+	ends->factors = SSK_NEW_ZERO(float, 2 * room);
+	ends->bounds = ends->factors + room;
+	ends->bytes = (uint8_t *) next;
 	return ends;
 }
 
@@ -41,5 +41,6 @@ void
 SskEndBoundsFree(SskEndBounds *ends)
 {
 	SskFree(ends->products[0]);
+	SskFree(ends->factors);
 	SskFree(ends);
 }
