@@ -66,6 +66,26 @@ TimePairs(const char *source)
 }
 
 static void
+Compare(SskPrepared *a, SskPrepared *b, int number, int32_t length)
+{
+	SskPrepare(a, Cut(number, length));
+	SskPrepare(b, Cut(number + 1, length));
+	SskSimilarity(a, b);
+}
+
+static void
+TimeAuto(void)
+{
+	SskKernel kernel = SskComparingKernel();
+	SskPrepared *a = SskPreparedCreate(&kernel);
+	SskPrepared *b = SskPreparedCreate(&kernel);
+
+	for (int32_t length = 30; length <= 1080; length *= 6)
+		REPORT(Compare(a, b, run, length), SskSimilarityCost(&kernel, length, length),
+			   "auto, a pair of %d", length);
+}
+
+static void
 TimeMatrices(const char *source)
 {
 	SskKernel kernel = SskKernelParse(source, NULL);
@@ -179,6 +199,7 @@ main(void)
 		titles[i] = Cut(i, TITLE);
 	for (int i = 0; i < SSK_LENGTH_OF(kernels); i++)
 		TimePairs(kernels[i]);
+	TimeAuto();
 	TimeMatrices("span");
 	TimeMatrices("span(n=5)");
 	TimeTraining(&span);

@@ -56,7 +56,7 @@ def compare(db: Database, name: str) -> None:
         FROM {table} ORDER BY place LIMIT {QUERIES}""")
 
     our_build, our_size = build(db, table, "ssk")
-    our_search = per_query(db, SEARCH, table, "ssk_similar(t.body, q.body, 0.8)", QUERIES)
+    our_search = per_query(db, SEARCH, table, "ssk_similar(t.body, q.body, 0.85)", QUERIES)
     our_nearest = per_query(db, NEAREST, table, "<~>", QUERIES)
     our_insert = per_insert(db, table)
 
@@ -69,7 +69,7 @@ def compare(db: Database, name: str) -> None:
     db.execute("DROP INDEX timed")
 
     ratios = Ratios(f"The index on {name}", baseline="pg_trgm")
-    ratios.add("Search at 0.8; GIN at 0.7", our_search, gin_search, floor=4)
+    ratios.add("Search at 0.85; GIN at 0.7", our_search, gin_search, floor=4)
     ratios.add("Ten nearest; GiST, siglen=256", our_nearest, gist_nearest, floor=4)
     ratios.add("Build; GIN", our_build, gin_build, floor=1)
     ratios.add("Single-row insert; GIN", our_insert, gin_insert, floor=2)

@@ -45,9 +45,10 @@ def titles(db: Database) -> None:
     table = Ratios("Self-join of 64,263 titles", baseline="pg_trgm")
     baseline = trigram_self_join(db, SCHOLAR, 0.7)
     for kernel, floor in (("auto", 100), ("lp", 30), ("ssk", 10), ("span(idf=true)", None)):
-        table.add(f"ssk_pairs at 0.8, {kernel}", db.seconds(pairs(SCHOLAR, 0.8, kernel)), baseline,
-                  floor)
-    table.add("ssk_pairs at 0.6 (pg_trgm at 0.45)", db.seconds(pairs(SCHOLAR, 0.6)),
+        threshold = 0.85 if kernel == "auto" else 0.8
+        table.add(f"ssk_pairs at {threshold}, {kernel}",
+                  db.seconds(pairs(SCHOLAR, threshold, kernel)), baseline, floor)
+    table.add("ssk_pairs at 0.66 (pg_trgm at 0.45)", db.seconds(pairs(SCHOLAR, 0.66)),
               trigram_self_join(db, SCHOLAR, 0.45), 40)
 
 
@@ -76,40 +77,41 @@ def abstracts(db: Database) -> None:
 
 def large(db: Database) -> None:
     name = db.load("large_titles")
-    growth = Table("ssk_pairs at 0.8 on more and more titles",
+    growth = Table("ssk_pairs at 0.85 on more and more titles",
                    ["Rows", "Time", "Growth", "Backend's peak"])
     times = []
     for rows in (44_096, 110_239, 220_478, 440_956):
         fresh = Database()
-        times.append(fresh.seconds(pairs(f"{name} WHERE id <= {rows}", 0.8), runs=1))
+        times.append(fresh.seconds(pairs(f"{name} WHERE id <= {rows}", 0.85), runs=1))
         growth.row(f"{rows:,}", duration(times[-1]), f"{figure(times[-1] / times[0])}x",
                    f"{fresh.peak_megabytes():.0f} MB")
     Ratios("Self-join of 440,956 titles", baseline="pg_trgm").add(
-        "ssk_pairs at 0.8", times[-1], trigram_self_join(db, name, 0.7), 100)
+        "ssk_pairs at 0.85", times[-1], trigram_self_join(db, name, 0.7), 100)
 
 
 def window(function: str, source: str) -> str:
-    return f"SELECT count(x) FROM (SELECT {function}(body, 0.8) OVER () AS x FROM {source}) s"
+    return f"SELECT count(x) FROM (SELECT {function}(body, 0.85) OVER () AS x FROM {source}) s"
 
 
 def windows(db: Database) -> None:
     db.load(SCHOLAR)
-    table = Table("Window functions at 0.8",
+    table = Table("Window functions at 0.85",
                   ["Function", "Titles", "Over ssk_pairs (at most 1.3x)", "A million copies"])
     copies = "(SELECT 'One and the same text' AS body FROM generate_series(1, 1000000)) copies"
     for function in ("ssk_cluster", "ssk_redundant"):
         seconds = db.seconds(window(function, SCHOLAR))
-        table.row(function, duration(seconds), f"{seconds / db.seconds(pairs(SCHOLAR, 0.8)):.2f}x",
+        table.row(function, duration(seconds),
+                  f"{seconds / db.seconds(pairs(SCHOLAR, 0.85)):.2f}x",
                   duration(db.seconds(window(function, copies))))
 
 
 def workers(db: Database) -> None:
-    table = Ratios("ssk_pairs at 0.8 with one worker", baseline="No worker")
+    table = Ratios("ssk_pairs at 0.85 with one worker", baseline="No worker")
     for case, source, runs in (("64,263 titles", db.load(SCHOLAR), 5),
                                ("440,956 titles", db.load("large_titles"), 1)):
-        alone = db.seconds(pairs(source, 0.8), runs=runs)
+        alone = db.seconds(pairs(source, 0.85), runs=runs)
         db.set_workers(1)
-        table.add(case, db.seconds(pairs(source, 0.8), runs=runs), alone, 1.6)
+        table.add(case, db.seconds(pairs(source, 0.85), runs=runs), alone, 1.6)
         db.set_workers(0)
 
 

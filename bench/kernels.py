@@ -122,7 +122,7 @@ def titles(db: Database) -> None:
     for case, arguments in (("Two columns", "s, t"),
                             ("A column and a constant", "s, 'Query processing in parallel'")):
         table.add(case, seconds_a_pair(db, f"ssk_similarity({arguments})", pairs),
-                  seconds_a_pair(db, f"similarity({arguments})", pairs), floor=1.5)
+                  seconds_a_pair(db, f"similarity({arguments})", pairs), floor=4)
 
 
 def weka_seconds(pairs: Pairs, theta: str | None) -> float:

@@ -82,6 +82,7 @@ def speed(db: Database, name: str) -> None:
 
     ours = "SELECT count(*) FROM texts WHERE ssk_phrase_similar(body, %s, 0.7)"
     theirs = "SELECT count(*) FROM texts WHERE %s <%% body"
+    one = "SELECT sum({}) FROM (SELECT body FROM texts LIMIT 200) some_texts"
     build(db, "ssk")
     best = each("SELECT id FROM texts ORDER BY body <~>> %s LIMIT 10")
     over, our_rows = each(ours), rows(ours)
@@ -91,6 +92,8 @@ def speed(db: Database, name: str) -> None:
     gist_best = each("SELECT id FROM texts ORDER BY body <->> %s LIMIT 10")
     gist_over = each(theirs)
     table = Ratios(f"Phrases on {name}", baseline="pg_trgm")
+    table.add("One row", each(one.format("ssk_phrase_similarity(body, %s)")) / 200,
+              each(one.format("word_similarity(%s, body)")) / 200)
     table.add("Ten best; GiST", best, gist_best, floor=2)
     table.add(f"Over 0.7: {our_rows} rows against {their_rows}", over, min(gin_over, gist_over), 2)
     print(f"\nOver 0.7, GIN takes {duration(gin_over)} and GiST {duration(gist_over)}.")

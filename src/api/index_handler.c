@@ -131,7 +131,7 @@ Support(Node *request, bool is_phrase)
 	{
 		SupportRequestSelectivity *estimate = (SupportRequestSelectivity *) request;
 
-		estimate->selectivity = SskSimilarSelectivity(estimate);
+		estimate->selectivity = SskSimilarSelectivity(estimate, is_phrase);
 		PG_RETURN_POINTER(estimate);
 	}
 	if (IsA(request, SupportRequestCost))
@@ -139,7 +139,7 @@ Support(Node *request, bool is_phrase)
 		SupportRequestCost *cost = (SupportRequestCost *) request;
 
 		cost->startup = 0;
-		cost->per_tuple = SskComparisonCost(cost->root, cost->node);
+		cost->per_tuple = SskComparisonCost(cost->root, cost->node, is_phrase);
 		PG_RETURN_POINTER(cost);
 	}
 	PG_RETURN_POINTER(NULL);

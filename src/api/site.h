@@ -27,8 +27,10 @@ extern SskSite *SskSiteFor(FunctionCallInfo fcinfo, const Datum *kernel, const c
 						   SskStateMaker make);
 extern SskProbe SskSiteProbe(FunctionCallInfo fcinfo, Datum value);
 
-/* Calls a function of a text, another, a threshold and a kernel, given a text and an
- * ssk_neighborhood. */
+/*
+ * Calls a function of a text, another, a threshold and a kernel, given a text
+ * and an ssk_neighborhood.
+ */
 extern Datum SskCallWithNeighborhood(PGFunction function, FunctionCallInfo fcinfo);
 
 #endif

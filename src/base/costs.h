@@ -80,6 +80,7 @@
  * test/sql/index_costs.sql hold the plans that they must lead to.
  */
 #define SSK_OPERATORS_COMPARISON 25 /* of two short texts */
+#define SSK_OPERATORS_PHRASE 75		/* of a phrase with one */
 #define SSK_OPERATORS_LONG_BYTE 1.0 /* for each stored byte of a long one */
 #define SSK_OPERATORS_SETUP 200		/* for each scan */
 #define SSK_OPERATORS_SEARCH 0.5	/* for each row of the index */

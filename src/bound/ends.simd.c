@@ -7,6 +7,7 @@
 #define MARGIN 1.001F
 
 /* Features that share a place count as repeats, which only lowers a square. */
+#define RADIX 31
 #define PAIR_PLACES 1024
 #define TRIPLE_PLACES 4096
 
@@ -49,6 +50,8 @@ SumSquares(SskEndBounds *ends)
 	uint32_t before[3] = {0};
 	int32_t sums[SSK_MAIN_PARTS] = {0};
 
+	/* Two spaces add nothing. */
+	pairs[(' ' * RADIX + ' ') % PAIR_PLACES] = SSK_MOST_HALVES;
 	for (int32_t i = 0, length = ends->length; i < length; i++)
 	{
 		uint32_t byte = bytes[i];
@@ -64,7 +67,7 @@ SumSquares(SskEndBounds *ends)
 		triple_sums[i + 1] = sums[1];
 		before[2] = before[1];
 		before[1] = before[0];
-		before[0] = byte * 31;
+		before[0] = byte * RADIX;
 	}
 }
 

@@ -53,7 +53,7 @@ typedef struct SskMixture
 	float scale;	   /* of the second part */
 	uint16_t longness; /* in 65,536ths, rounded down */
 	bool marks_repeats;
-	bool is_exact; /* no other text has this byte text */
+	bool is_exact; /* it is ASCII, and no other such text has this byte text */
 } SskMixture;
 
 _Static_assert(sizeof(SskEntry) == 20, "the layout of an entry is stored");

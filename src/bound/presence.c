@@ -57,7 +57,9 @@ ShareMass(SskPresence *presence, SskPrepared *phrase, int part)
 			for (int k = 0; k < n; k++)
 				feature[k] = phrase->text.chars[i + offsets[k]];
 			id = SskVocabularyFind(&features->vocabulary, (SskText){feature, n});
-			share = placed[id] ? 0 : features->weights[id] * features->weights[id] / features->self;
+			share = placed[id] || features->self == 0
+						? 0
+						: features->weights[id] * features->weights[id] / features->self;
 			presence->positions[i].masses[shape] = (uint64_t) ceil(share * SSK_WHOLE_MASS)
 												   << (32 * part);
 			placed[id] = true;

@@ -85,17 +85,17 @@ SskWindowCount(const SskPresence *presence, int32_t length)
 	return over <= 0 ? 1 : (over - 1) / presence->window_stride + 2;
 }
 
-SSK_INLINE SskWindow
-SskWindowAt(const SskPresence *presence, const uint8_t *bytes, int32_t length, int32_t index,
-			bool marks_repeats)
+SSK_INLINE void
+SskWindowSet(SskWindow *window, const SskPresence *presence, const uint8_t *bytes, int32_t length,
+			 int32_t index, bool marks_repeats)
 {
 	int32_t start = index * presence->window_stride;
 	bool is_last = length - start <= presence->window_span;
 
-	return (SskWindow){.bytes = bytes + start,
-					   .length = is_last ? length - start : presence->window_span,
-					   .starts_end = is_last ? length - start - 1 : presence->window_stride + 1,
-					   .marks_repeats = marks_repeats};
+	window->bytes = bytes + start;
+	window->length = is_last ? length - start : presence->window_span;
+	window->starts_end = is_last ? length - start - 1 : presence->window_stride + 1;
+	window->marks_repeats = marks_repeats;
 }
 
 /* Sets the windows' bounds. Those under `least` may be looser. */

@@ -105,7 +105,10 @@ PresentMass(const Bits *bits, const SskPresence *presence, bool several)
 SSK_INLINE SskFloats
 BoundsOf(SskUint64s masses)
 {
-	SskFloats roots = SskRoughRoots(__builtin_convertvector((SskSums) masses, SskFloats) + 1e-20F);
+	SskFloats numbers = __builtin_convertvector((SskSums) masses, SskFloats);
+
+	/* No mass gives exactly 0, so that the rows tied there need no recheck. */
+	SskFloats roots = numbers * SskReciprocalRoots(numbers + 1e-20F);
 
 	return (roots + (SskFloats) ((SskUint64s) roots >> 32)) *
 		   (MARGIN / SSK_MAIN_PARTS / sqrtf(SSK_WHOLE_MASS));
@@ -142,8 +145,8 @@ Tighten(const SskPresence *presence, SskWindow *all, const int32_t *chosen, int 
 	SskWindow windows[LANES];
 	SskFloats bounds;
 
-	for (int lane = 0; lane < count; lane++)
-		windows[lane] = all[chosen[lane]];
+	for (int lane = 0; lane < LANES; lane++)
+		windows[lane] = all[chosen[SSK_MIN(lane, count - 1)]];
 	bounds = BoundsOf(Masses(presence, windows, count, true));
 	for (int lane = 0; lane < count; lane++)
 		all[chosen[lane]].bound =

@@ -127,6 +127,26 @@ MakeBloomFilter(SskBloomFilter *filter, SskSummary *summary)
 	}
 }
 
+/* As in presence.h, from the share of each part's mass that is in features of ASCII. */
+static float
+AsciiBound(SskPrepared *query)
+{
+	double bound = 0;
+
+	for (int part = 0; part < SSK_MAIN_PARTS; part++)
+	{
+		const SskFeatures *features = SskPreparedFeatures(query, part);
+		double mass = 0;
+
+		for (int32_t id = 0; id < features->vocabulary.count; id++)
+			if (SskIsAscii(SskVocabularySpell(&features->vocabulary, id,
+											  (SskChar[SSK_MAX_PACKED_LENGTH]){0})))
+				mass += features->weights[id] * features->weights[id];
+		bound += mass > 0 ? sqrt(mass / features->self) / SSK_MAIN_PARTS : 0;
+	}
+	return (float) (bound * 1.00001);
+}
+
 static void
 PrepareViews(SskSearch *search, SskSummary *summary)
 {
@@ -135,6 +155,7 @@ PrepareViews(SskSearch *search, SskSummary *summary)
 	{
 		search->lookup = SSK_NEW(SskLookup, 1);
 		SskLookupFill(search->lookup, summary->prepared);
+		search->ascii_bound = AsciiBound(summary->prepared);
 	}
 	if (summary->text.length >= SSK_LONG_N)
 		MakeBloomFilter(&search->ngrams, summary);
@@ -173,6 +194,7 @@ SskPhraseSearchCreate(SskSummary *summary)
 	if (summary->kind == SSK_ENTRY_BARE)
 		return SskSearchCreate(summary, NULL);
 	search = SSK_NEW_ZERO(SskSearch, 1);
+	search->ascii_bound = AsciiBound(summary->prepared);
 	search->phrase = SskPresenceCreate(summary->prepared);
 	search->ends = SskEndBoundsCreate(summary->prepared, search->phrase);
 	return search;

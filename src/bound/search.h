@@ -72,7 +72,11 @@ typedef struct SskSearch
 	float longness;
 	SskBloomFilter ngrams;
 
-	/* In a search for a phrase, only these are set. */
+	/* Under auto, for rows of ASCII: other letters pass for ASCII in a byte text, but cannot match.
+	 */
+	float ascii_bound;
+
+	/* In a search for a phrase, only that and these are set. */
 	SskPresence *phrase;
 	SskEndBounds *ends;
 } SskSearch;

@@ -54,7 +54,9 @@ SignatureBound(const SskSearch *search, const SskEntry *entry)
 	return (float) product * (entry->step * search->steps[blocks]);
 }
 
-/* The state of search.h's recurrence. `two` is kept 1 too high, which makes its average round down.
+/*
+ * The state of search.h's recurrence. `two` is kept 1 too high, which makes its
+ * average round down.
  */
 typedef struct Lanes
 {
@@ -205,6 +207,8 @@ MixedBound(const SskSearch *search, SskItem item, float least)
 	bound = ((float) sums.halves[0] * units[0] * item.entry->scale +
 			 (float) sums.halves[1] * units[1] * mixture->scale) *
 			MARGIN;
+	if (mixture->is_exact)
+		bound = SSK_MIN(bound, search->ascii_bound);
 	if (longness > 0 && bound >= least)
 		bound = (float) SskMix(bound, NgramBound(search, item, 0), longness) * MARGIN;
 	return bound;
@@ -218,8 +222,7 @@ BoundWindows(const SskSearch *search, float least, SskWindow *windows, SskItem *
 	for (int i = 0; i < count; i++)
 		if (windows[i].bound >= least && windows[i].bound > owners[i]->bound)
 		{
-			/* Very many rows can tie with `least`, and are then left to be told apart by their
-			 * places. */
+			/* Very many rows can tie with `least`; their places in the table settle that. */
 			float bound =
 				windows[i].bound < least * MARGIN
 					? 1
@@ -228,6 +231,13 @@ BoundWindows(const SskSearch *search, float least, SskWindow *windows, SskItem *
 			owners[i]->bound = SSK_MAX(owners[i]->bound, SSK_MIN(bound, windows[i].bound));
 		}
 	return 0;
+}
+
+SSK_INLINE bool
+IsAscii(const SskEntry *entry)
+{
+	return entry->kind == SSK_ENTRY_MIXED ? SskEntryMixture(entry)->is_exact
+										  : entry->kind == SSK_ENTRY_LONG && entry->is_exact;
 }
 
 /* For a longer phrase than the pieces' overlap allows, nothing is known of a row in pieces. */
@@ -248,6 +258,11 @@ BoundPassages(const SskSearch *search, float least, SskItem *items, int count)
 			entry->kind == SSK_ENTRY_MIXED && SskEntryMixture(entry)->marks_repeats;
 
 		item->bound = entry->kind == SSK_ENTRY_NULL ? -1 : 0;
+		if (search->ascii_bound <= SSK_MAX(least, 0) && IsAscii(entry))
+		{
+			item->bound = search->ascii_bound;
+			continue;
+		}
 		if (size == 0 || (entry->pieces > 1 && phrase->passage_span > SSK_PIECE_OVERLAP))
 		{
 			item->bound += entry->kind != SSK_ENTRY_NULL && entry->kind != SSK_ENTRY_BARE;
@@ -258,7 +273,7 @@ BoundPassages(const SskSearch *search, float least, SskItem *items, int count)
 			if (waiting == WINDOW_BATCH)
 				waiting = BoundWindows(search, least, windows, owners, waiting);
 			owners[waiting] = item;
-			windows[waiting++] = SskWindowAt(phrase, item->byte_text, size, i, marks_repeats);
+			SskWindowSet(windows + waiting++, phrase, item->byte_text, size, i, marks_repeats);
 		}
 	}
 	BoundWindows(search, least, windows, owners, waiting);

@@ -124,16 +124,6 @@ Sign(SskSummary *summary, const uint16_t *bucket_map, int width)
 	summary->entry.signature_units = width / SSK_LEAST_INDEX_WIDTH;
 }
 
-static bool
-IsAscii(SskText text)
-{
-	SskChar all_bits = 0;
-
-	for (int32_t i = 0; i < text.length; i++)
-		all_bits |= text.chars[i];
-	return all_bits < 0x80;
-}
-
 static SskMixture
 Mixture(SskSummary *summary)
 {
@@ -142,7 +132,7 @@ Mixture(SskSummary *summary)
 	/* Marks can make a byte look like that of a symbol, so only one sort may be exact. */
 	return (SskMixture){(float) SskSignerScale(summary->signer, 1),
 						(uint16_t) ldexp(SskPreparedLongness(summary->prepared), 16), marks_repeats,
-						marks_repeats && IsAscii(summary->text)};
+						marks_repeats && SskIsAscii(summary->text)};
 }
 
 void
@@ -163,7 +153,7 @@ SskSummarize(SskSummary *summary, const uint16_t *bucket_map)
 	else if (summary->kind == SSK_ENTRY_LONG)
 	{
 		entry->scale = summary->scale;
-		entry->is_exact = IsAscii(summary->text);
+		entry->is_exact = SskIsAscii(summary->text);
 		entry->pieces = SSK_MAX(summary->text.length - SSK_PIECE_OVERLAP - 1, 0) / PIECE_STRIDE + 1;
 	}
 	else if (SskIsOrdinary(summary->kind) && HasByteText(summary))

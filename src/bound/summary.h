@@ -64,8 +64,10 @@ extern void SskSummarizeAs(SskSummary *summary, SskEntryKind kind);
 /* One of entry.pieces. It lasts until the summary's next use. */
 extern SskItem SskSummaryPiece(SskSummary *summary, int piece);
 
-/* Whether all entries of its kind that have its byte text, and of which this holds, are for one
- * text. */
+/*
+ * Whether all entries of its kind that have its byte text, and of which this
+ * holds, are for one text.
+ */
 extern bool SskItemIsExact(SskItem item);
 
 #endif

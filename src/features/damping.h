@@ -2,11 +2,15 @@
  * Damping turns a summed weight w above 1 into 1 + ln(w) / 2, so that a run of
  * one character cannot outweigh a sentence. Damped parts have lambda = 1/2 and
  * gap = 1, so their sums are counted in halves.
+ *
+ * A pair of spaces weighs nothing there, or all words of one character would match.
  */
 #ifndef SSK_DAMPING_H
 #define SSK_DAMPING_H
 
-#include "base/host.h"
+#include "features/keys.h"
+
+#define SSK_TWO_SPACES (' ' | (SskKey) ' ' << SskKeyCharBits(2))
 
 #define SSK_DAMPING_TABLE 8192
 

@@ -27,10 +27,11 @@ static void
 Damp(SskFeatures *features)
 {
 	const double *table = SskDampingTable(SSK_FEW_HALVES);
+	const SskKey *keys = features->vocabulary.keys;
 	double *weights = features->weights;
 
 	for (int32_t id = 0, count = features->vocabulary.count; id < count; id++)
-		weights[id] = SskDamp(table, (int32_t) (2 * weights[id]));
+		weights[id] = SskDamp(table, keys[id] == SSK_TWO_SPACES ? 0 : (int32_t) (2 * weights[id]));
 }
 
 /* One feature's term: slot g of one text meets the slots up to gap - g of the other. */

@@ -182,8 +182,10 @@ CreatePanel(SskGram *gram, int32_t first, int32_t *count, bool square)
 	return panel;
 }
 
-/* Cells on or below the diagonal, in the columns before `column` and in `rows` rows of the next
- * `width`. */
+/*
+ * Cells on or below the diagonal, in the columns before `column` and in `rows`
+ * rows of the next `width`.
+ */
 static double
 CellsDone(double total, double column, double width, double rows)
 {

@@ -17,7 +17,9 @@
 #define BLOCK_ENTRIES 24
 #define BLOCK_FEATURES 384
 
-/* Memory for a vector's entry, a feature, one of its slots, and a number for each row of a batch.
+/*
+ * Memory for a vector's entry, a feature, one of its slots, and a number for
+ * each row of a batch.
  */
 #define BYTES_PER_ENTRY 12.0
 #define BYTES_PER_FEATURE 72.0

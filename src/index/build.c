@@ -109,8 +109,10 @@ FitRow(Relation index, ItemPointer tid, Datum *values, bool *is_null, bool is_al
 	MemoryContextSwitchTo(caller);
 }
 
-/* The option's kernel, with any weights in the current memory context. Without a table, there are
- * no rows. */
+/*
+ * The option's kernel, with any weights in the current memory context. Without a
+ * table, there are no rows.
+ */
 static SskKernel
 FitKernel(Relation heap, Relation index, IndexInfo *info)
 {

@@ -56,8 +56,10 @@ extern void SskIndexWriteMeta(Relation index, ForkNumber fork, const SskKernel *
 							  const uint16 *bucket_map);
 extern SskIndexMeta SskIndexGetMeta(Relation index);
 
-/* The kernel with any weights: as a new value, and unpacked for the life of the current memory
- * context. */
+/*
+ * The kernel with any weights: as a new value, and unpacked for the life of the
+ * current memory context.
+ */
 extern Datum SskIndexReadKernel(Relation index);
 extern SskKernel SskIndexOpenKernel(Relation index);
 

@@ -14,8 +14,10 @@ typedef struct SskRowReader
 	bool needs_unicode; /* older Unicode tables might clean the last row differently */
 } SskRowReader;
 
-/* Lasts as long as the parent context, and has ssk.max_memory to itself. Only a build gives a
- * kernel. */
+/*
+ * Lasts as long as the parent context, and has ssk.max_memory to itself. Only a
+ * build gives a kernel.
+ */
 extern SskRowReader *SskRowReaderCreate(Relation index, const SskKernel *kernel,
 										MemoryContext parent);
 

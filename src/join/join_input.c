@@ -20,9 +20,9 @@
 #define LONG_SHIFT 61
 #define LENGTH_SHIFT 36
 
-/* Lengths up to 32, up to 64... up to SSK_MAX_TEXT_LENGTH. */
+/* Lengths up to 32, up to 64... up to SSK_MAX_TEXT_LENGTH with padding. */
 #define LEAST_CLASS_BITS 5
-#define LENGTH_CLASSES 20
+#define LENGTH_CLASSES 21
 #define BINS (4 * LENGTH_CLASSES)
 
 /* Of a join's memory, for the tiles being filled. */

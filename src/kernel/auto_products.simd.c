@@ -11,7 +11,9 @@
 #define MOST_LETTERS 100
 #define LANES (SSK_VECTOR_BYTES / 4)
 
-/* In a run of one character, the three patterns of a position add this many halves to one triple.
+/*
+ * In a run of one character, the three patterns of a position add this many
+ * halves to one triple.
  */
 #define MOST_HALVES 4
 
@@ -32,13 +34,15 @@ typedef struct Occurrences
 	uint32_t places[3 * SSK_LONGEST_COUNTED + LANES];
 } Occurrences;
 
-/* Puts the digits of both texts one after the other, and returns the radix, or 0. */
+/* Puts the digits of both texts one after the other, and returns the radix, or 0. A space is 0. */
 static uint32_t
 Encode(const SskText texts[2], uint32_t *digits)
 {
 	static SskChar letters[MOST_LETTERS + 1];
-	uint32_t radix = 0;
+	uint32_t radix = 1;
 
+	letters[0] = ' ';
+	SskCharTable[' '] = 1;
 	for (int side = 0; side < 2; digits += texts[side++].length)
 	{
 		const SskChar *chars = texts[side].chars;
@@ -125,6 +129,8 @@ MainProducts(const SskText texts[2], const uint32_t *digits, uint32_t radix, int
 
 	Count(lists, 0, digits, texts[0].length, radix, n);
 	Count(lists + 1, 1, digits + texts[0].length, texts[1].length, radix, n);
+	if (n == 2)
+		counts[0][0] = counts[0][1] = 0; /* two spaces */
 	Gather(lists, 0, damped, products);
 	Gather(lists + 1, 1, damped, products);
 }

@@ -134,7 +134,9 @@ SskVectorizeKnown(SskPrepared *prepared, SskSide side, const SskVocabulary *voca
 	Vectorize(prepared, side, (SskVocabulary *) vocabulary, false, vector);
 }
 
-/* A feature's entries are adjacent. They are spread out over all its slots, then summed in place.
+/*
+ * A feature's entries are adjacent. They are spread out over all its slots, then
+ * summed in place.
  */
 SSK_INLINE void
 RightOfLeft(SskVector *right, const int32_t *indexes, const double *values, int32_t count,

@@ -15,7 +15,9 @@ typedef enum SskGoalKind
 	SSK_GOAL_CLUSTERS, /* enough pairs to connect all rows that pairs connect */
 } SskGoalKind;
 
-/* Room for this many best matches is set aside for each left entry. A larger top is seldom reached.
+/*
+ * Room for this many best matches is set aside for each left entry. A larger top
+ * is seldom reached.
  */
 #define SSK_SMALL_TOP 64
 

@@ -123,7 +123,7 @@ AddTerm(SskGrowingPassage *passage, SskProducts *products, SskKey key, int32_t h
 	SskTerm *term = Find(passage, key);
 	double before = SskDamp(passage->damped, term->count);
 	double after = SskDamp(passage->damped, term->count + halves);
-	double square = after * after - before * before;
+	double square = key == SSK_TWO_SPACES ? 0 : after * after - before * before;
 
 	if (passage->idf != NULL)
 	{

@@ -20,13 +20,17 @@ static const double scan_bucket_costs[] = {[SSK_PATH_PORTABLE] = SSK_COST_SCAN_B
 										   [SSK_PATH_AVX2] = SSK_COST_SCAN_BUCKET_AVX2,
 										   [SSK_PATH_AVX512] = SSK_COST_SCAN_BUCKET};
 
-/* A choice of width serves this many pairs. Smaller tiles than this keep no samples for the next.
+/*
+ * A choice of width serves this many pairs. Smaller tiles than this keep no
+ * samples for the next.
  */
 #define PAIRS_PER_CHOICE 1e6
 #define LEAST_SAMPLED_ENTRIES (8 * SSK_STRIP)
 
-/* A text this long, and this many times the other's length, takes longer to prepare than to
- * compare. */
+/*
+ * A text this long, and this many times the other's length, takes longer to
+ * prepare than to compare.
+ */
 #define LEAST_KEPT_LENGTH 256
 #define LEAST_KEPT_RATIO 3
 #define KEPT_SHARE 0.25

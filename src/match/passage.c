@@ -219,7 +219,7 @@ SearchWindows(SskPhrase *phrase)
 		phrase->window_capacity = count + count / 2;
 	}
 	for (int32_t i = 0; i < count; i++)
-		phrase->windows[i] = SskWindowAt(phrase->presence, bytes, phrase->body.length, i, false);
+		SskWindowSet(phrase->windows + i, phrase->presence, bytes, phrase->body.length, i, false);
 	for (int32_t i = 0; i < count; i += WINDOWS_PER_CHECK)
 	{
 		SskCheckInterrupts();

@@ -17,8 +17,10 @@
 
 #define IDENTITIES 256
 
-/* Long values are hashed and encoded in pieces, to stay cancellable. Whole base64 groups either
- * way. */
+/*
+ * Long values are hashed and encoded in pieces, to stay cancellable. Whole
+ * base64 groups either way.
+ */
 #define PIECE ((size_t) 12 << 20)
 
 typedef struct Key

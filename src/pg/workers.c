@@ -29,7 +29,9 @@
 #define QUEUE_BYTES ((size_t) 256 * 1024)
 #define MAX_SHARED_INPUT ((size_t) 256 * 1024)
 
-/* At the default parallel_setup_cost, a member has several times the work that starting it takes.
+/*
+ * At the default parallel_setup_cost, a member has several times the work that
+ * starting it takes.
  */
 #define SECONDS_PER_MEMBER                                                                         \
 	(SSK_COST_WORKER / 1e9 * parallel_setup_cost / DEFAULT_PARALLEL_SETUP_COST)

@@ -124,7 +124,7 @@ LongBytes(PlannerInfo *root, Node *argument)
 }
 
 Cost
-SskComparisonCost(PlannerInfo *root, Node *call)
+SskComparisonCost(PlannerInfo *root, Node *call, bool is_phrase)
 {
 	List *arguments = NIL;
 	double bytes = 0;
@@ -135,7 +135,9 @@ SskComparisonCost(PlannerInfo *root, Node *call)
 		arguments = ((OpExpr *) call)->args;
 	for (int i = 0; i < Min(list_length(arguments), 2); i++)
 		bytes = fmax(bytes, LongBytes(root, list_nth(arguments, i)));
-	return (SSK_OPERATORS_COMPARISON + SSK_OPERATORS_LONG_BYTE * bytes) * cpu_operator_cost;
+	return ((is_phrase ? SSK_OPERATORS_PHRASE : SSK_OPERATORS_COMPARISON) +
+			SSK_OPERATORS_LONG_BYTE * bytes) *
+		   cpu_operator_cost;
 }
 
 void

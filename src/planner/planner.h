@@ -21,7 +21,7 @@
 extern List *SskIndexCondition(SupportRequestIndexCondition *request, bool is_phrase);
 
 /* The share of rows that pass a call of ssk_similar or ssk_phrase_similar. */
-extern Selectivity SskSimilarSelectivity(const SupportRequestSelectivity *request);
+extern Selectivity SskSimilarSelectivity(const SupportRequestSelectivity *request, bool is_phrase);
 
 extern void SskIndexCostEstimate(PlannerInfo *root, IndexPath *path, double loops,
 								 Cost *startup_cost, Cost *total_cost, Selectivity *selectivity,
@@ -31,6 +31,6 @@ extern void SskIndexCostEstimate(PlannerInfo *root, IndexPath *path, double loop
 extern bool SskIndexMayServe(PlannerInfo *root, IndexOptInfo *index, Node *kernel, bool is_phrase);
 
 /* Of one call of ssk_similar or <~>, by the size of its texts. Either argument may be NULL. */
-extern Cost SskComparisonCost(PlannerInfo *root, Node *call);
+extern Cost SskComparisonCost(PlannerInfo *root, Node *call, bool is_phrase);
 
 #endif

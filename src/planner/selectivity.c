@@ -14,12 +14,14 @@
 #include "utils/lsyscache.h"
 #include "utils/selfuncs.h"
 
+#include "kernel/fit.h"
 #include "pg/call.h"
 
 #define ASSUMED_THRESHOLD 0.7
 
 /* Planning must stay much quicker than a search. */
 #define LONGEST_TRIED 1024
+#define LONGEST_TRIED_PHRASE 64
 #define MOST_TRIED_OCCURRENCES 16384
 #define BYTES_PER_OCCURRENCE 2048 /* for two texts, even if folding lengthens them */
 #define RAREST_TRIED 0.001
@@ -36,11 +38,11 @@ typedef struct Trial
 	Size longest; /* of the texts that can be tried, in bytes */
 } Trial;
 
-/* Of unrelated titles, about half reach 0.1, and a tenth as many for each 0.1 more. */
+/* Of unrelated titles, about half reach 0.2, and a tenth as many for each 0.1 more. */
 static Selectivity
 ByChance(double threshold)
 {
-	return Min(1, 0.5 * pow(10, 1 - 10 * threshold));
+	return Min(1, 0.5 * pow(10, 2 - 10 * threshold));
 }
 
 static bool
@@ -103,7 +105,7 @@ GetConstant(PlannerInfo *root, Node *expression, Datum *value)
 
 /* Whether the call is known but for one side, quick, and free of errors. */
 static bool
-PrepareTrial(Trial *trial, const SupportRequestSelectivity *request, int open_side)
+PrepareTrial(Trial *trial, const SupportRequestSelectivity *request, int open_side, bool is_phrase)
 {
 	SskKernel kernel;
 	double patterns = 0;
@@ -113,7 +115,10 @@ PrepareTrial(Trial *trial, const SupportRequestSelectivity *request, int open_si
 		toast_raw_datum_size(trial->kernel) > LONGEST_TRIED)
 		return false;
 	kernel = SskKernelFromDatum(trial->kernel);
-	if (!SskKernelIsIndexable(&kernel) || (kernel.idf && kernel.weights == NULL))
+	if (!SskKernelIsIndexable(&kernel) || SskKernelNeedsFitting(&kernel))
+		return false;
+	if (is_phrase && (open_side != 0 || SskKernelIsBilinear(&kernel) ||
+					  toast_raw_datum_size(trial->text) > LONGEST_TRIED_PHRASE))
 		return false;
 	for (int part = 0; part < SskKernelPartCount(&kernel); part++)
 		patterns += SskKernelPart(&kernel, part).patterns;
@@ -125,7 +130,7 @@ PrepareTrial(Trial *trial, const SupportRequestSelectivity *request, int open_si
 }
 
 Selectivity
-SskSimilarSelectivity(const SupportRequestSelectivity *request)
+SskSimilarSelectivity(const SupportRequestSelectivity *request, bool is_phrase)
 {
 	Trial trial = {.threshold = ASSUMED_THRESHOLD};
 	VariableStatData sides[2];
@@ -152,7 +157,7 @@ SskSimilarSelectivity(const SupportRequestSelectivity *request)
 	{
 		if (knows_threshold && HeapTupleIsValid(sides[side].statsTuple) &&
 			statistic_proc_security_check(sides + side, request->funcid) &&
-			PrepareTrial(&trial, request, side))
+			PrepareTrial(&trial, request, side, is_phrase))
 			selectivity = TryStatistics(&trial, sides[side].statsTuple, selectivity);
 		ReleaseVariableStats(sides[side]);
 	}

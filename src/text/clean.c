@@ -347,6 +347,8 @@ SskCleanText(const char *utf8, size_t size, SskCleaning cleaning, SskTextBuffer 
 		all_bits |= bytes[i];
 	ascii = all_bits < 0x80;
 	length = ascii ? (int32_t) size : (int32_t) CountChars(bytes, size);
+	if (length > SSK_MAX_TEXT_LENGTH)
+		SskRefuseLongText();
 	chars = SskTextBufferReserve(buffer, length);
 	if (size == 0)
 		return (SskText){chars, 0};
@@ -369,5 +371,7 @@ SskCleanText(const char *utf8, size_t size, SskCleaning cleaning, SskTextBuffer 
 			 !(cleaning == SSK_CLEAN_LOOSE && Loosen(buffer->chars, &length)) &&
 			 !(ascii && HasTidySpaces(bytes, length)))
 		length = JoinRuns(buffer->chars, length, false);
+	if (length > SSK_MAX_TEXT_LENGTH)
+		SskRefuseLongText();
 	return padded && length > 0 ? SskPad(buffer, length) : (SskText){buffer->chars, length};
 }

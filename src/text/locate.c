@@ -1,5 +1,7 @@
-/* A longer beginning of a text never cleans to less, so a binary search needs no record of the
- * cleaning. */
+/*
+ * A longer beginning of a text never cleans to less, so a binary search needs no
+ * record of the cleaning.
+ */
 #include "text/locate.h"
 
 #include "text/loose.h"

@@ -19,7 +19,7 @@ SskTextBufferReserve(SskTextBuffer *buffer, int64_t length)
 		int64_t capacity =
 			SSK_MAX(length, SSK_MIN(2 * buffer->capacity + 128, SSK_MAX_TEXT_LENGTH));
 
-		if (length > SSK_MAX_TEXT_LENGTH)
+		if (length > SSK_MAX_TEXT_LENGTH + 2)
 			SskRefuseLongText();
 		SSK_RESIZE(buffer->chars, capacity);
 		buffer->capacity = (int32_t) capacity;
@@ -40,6 +40,16 @@ SskTextEqual(SskText a, SskText b)
 {
 	return a.length == b.length &&
 		   (a.length == 0 || memcmp(a.chars, b.chars, (size_t) a.length * sizeof(SskChar)) == 0);
+}
+
+bool
+SskIsAscii(SskText text)
+{
+	SskChar all_bits = 0;
+
+	for (int32_t i = 0; i < text.length; i++)
+		all_bits |= text.chars[i];
+	return all_bits < 0x80;
 }
 
 int

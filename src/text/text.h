@@ -15,7 +15,7 @@
 #include "base/arena.h"
 #include "base/bytes.h"
 
-#define SSK_MAX_TEXT_LENGTH (16 * 1024 * 1024)
+#define SSK_MAX_TEXT_LENGTH (16 * 1024 * 1024) /* without padding */
 #define SSK_CODE_POINTS 0x110000
 
 /* A code point, never 0. */
@@ -78,6 +78,7 @@ extern void SskRefuseLongText(void) __attribute__((noreturn));
 
 extern SskText SskTextCopy(SskText text, SskArena *arena);
 extern bool SskTextEqual(SskText a, SskText b);
+extern bool SskIsAscii(SskText text);
 
 /* Code point order, which is also the byte order of UTF-8. */
 extern int SskTextCompare(SskText a, SskText b);

@@ -166,6 +166,8 @@ Damped(const SskKernel *kernel, const OracleTerm *terms, int32_t count)
 {
 	long double weight = 0;
 
+	if (OracleCompare(terms->spelling, (SskText){(SskChar[]){' ', ' '}, 2}) == 0)
+		return 0;
 	for (int32_t i = 0; i < count; i++)
 		weight += terms[i].amount * __builtin_powil(kernel->lambda, terms[i].skipped);
 	return weight > 1 ? 1 + logl(weight) / 2 : weight;

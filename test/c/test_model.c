@@ -1,4 +1,6 @@
-/* Models: collapsing changes no score, the stored form is checked in full, and calibration works.
+/*
+ * Models: collapsing changes no score, the stored form is checked in full, and
+ * calibration works.
  */
 #include <math.h>
 #include <string.h>

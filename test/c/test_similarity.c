@@ -129,8 +129,8 @@ CheckAimedCases(void)
 		/* The limits of auto's table of counts. */
 		{"auto", 2000, 1990, 'a', 1},
 		{"auto", 2001, 1990, 'a', 2},
+		{"auto", 900, 800, 0x430, 99},
 		{"auto", 900, 800, 0x430, 100},
-		{"auto", 900, 800, 0x430, 101},
 		/* All subsequences, by dynamic program and by counting. */
 		{"ssk(n=6, normalized=false)", 700, 600, 'a', 26},
 		{"ssk(n=32, lambda=0.001)", 130, 120, 'a', 2},

@@ -38,6 +38,8 @@ refused "$long_text" 'CREATE INDEX ON too_long USING ssk (body)'
 cap=300 refused "$long_text" "SELECT length(ssk_clean(repeat(U&'\\FDFA', 1000000)))"
 is "$(capped 400 "SELECT ssk_similarity(repeat('ab', 8388608), 'ab', 'ngram(n=2, normalized=false)')")" \
 	8388608 "a text of exactly 16 Mi characters is accepted"
+is "$(capped 1000 "SELECT count(*) FROM ssk_pairs('SELECT i, repeat(''ab'', 8388608) FROM generate_series(1, 2) i', 1)")" \
+	1 "even with the padding of auto"
 
 for kernel in 'ssk(n=6)' 'lp(n=12, theta=60)' 'span(n=10, gap=20)' 'distinct(n=all)'; do
 	refused '54000: .*steps' "SELECT ssk_similarity(s, t, '$kernel') FROM pair"

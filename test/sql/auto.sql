@@ -13,13 +13,13 @@ CREATE FUNCTION damped(s text, n int) RETURNS TABLE (subsequence text, weight fl
 BEGIN ATOMIC
 	SELECT subsequence, CASE WHEN w > 1 THEN 1 + ln(w) / 2 ELSE w END
 	FROM (SELECT subsequence, sum(0.5::float8 ^ (span - n)) FROM occurrences(' ' || s || ' ', n)
-		  WHERE span <= n + 1 GROUP BY 1) sums (subsequence, w);
+		  WHERE span <= n + 1 AND subsequence <> '  ' GROUP BY 1) sums (subsequence, w);
 END;
 CREATE FUNCTION product(s text, t text, n int) RETURNS float8
 RETURN (SELECT coalesce(sum(a.weight * b.weight), 0) FROM damped(s, n) a JOIN damped(t, n) b USING (subsequence));
 SELECT close_to(ssk_similarity(s, t), avg(product(s, t, n) / sqrt(product(s, s, n) * product(t, t, n))),
 				format('"%s" and "%s" by the definition', s, t))
-FROM (VALUES ('a', 'b'), ('smith', 'smyth'), ('banana', 'ana nab'), ('1000000', '1000')) v(s, t), generate_series(2, 3) n
+FROM (VALUES ('a', 'b'), ('a b', 'x b c'), ('smith', 'smyth'), ('banana', 'ana nab'), ('1000000', '1000')) v(s, t), generate_series(2, 3) n
 GROUP BY s, t;
 
 SELECT is(ssk_clean(given), cleaned, description) FROM (VALUES

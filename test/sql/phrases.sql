@@ -28,7 +28,7 @@ SELECT is(start, 60002, 'a phrase is found deep in a document')
 FROM random_text(1, 60000, 'etaoinshrdlu  ') filler, ssk_phrase_match(filler || ' Quick brown fox ' || filler, 'quick brwn fox');
 
 SELECT is(ARRAY[ssk_phrase_similarity('', ''), ssk_phrase_similarity('a', ' '), ssk_phrase_similarity(' ', 'a')], '{0, 0, 0}', 'blanks give 0');
-SELECT is_empty($$SELECT m.* FROM (VALUES ('abc', 'xyz'), ('', ''), (NULL, 'a'), ('a', NULL)) v(b, p), ssk_phrase_match(b, p) m$$,
+SELECT is_empty($$SELECT m.* FROM (VALUES ('abc', 'xyz'), ('a b', 'z'), ('', ''), (NULL, 'a'), ('a', NULL)) v(b, p), ssk_phrase_match(b, p) m$$,
 				'no row at 0, or for NULL');
 SELECT is(array_agg(ssk_phrase_similarity('one two', phrase, kernel::ssk_kernel)),
 		  ARRAY[ssk_phrase_similarity('one two', 'twa'), ssk_phrase_similarity('one two', 'onne'),

@@ -68,7 +68,9 @@ NAME(Row)(const Program *program, NAME(Memory) memory, const LANE *t, LANE code,
 	return ended;
 }
 
-/* Takes one vector of lanes through the rows that can reach it. Returns false if a count saturated.
+/*
+ * Takes one vector of lanes through the rows that can reach it. Returns false if
+ * a count saturated.
  */
 SSK_INLINE bool
 NAME(Sweep)(const Program *shape, NAME(Memory) memory, int32_t lane, int levels, bool shared)
