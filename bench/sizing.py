@@ -39,16 +39,16 @@ def main() -> None:
           db.seconds("CREATE INDEX titles_index ON large_titles USING ssk (body)", runs=1))
     size = db.value("SELECT pg_relation_size('titles_index')")
     table.row("Size of the index", *(volume(size * n / rows) for n in (rows, *SIZES)))
-    timed("One search at 0.8", db.seconds(
-        "SELECT count(*) FROM probes, large_titles WHERE ssk_similar(body, probe, 0.8)") / SEARCHES)
+    timed("One search at 0.85", db.seconds(
+        "SELECT count(*) FROM probes, large_titles WHERE ssk_similar(body, probe, 0.85)") / SEARCHES)
     timed("Ten nearest rows", db.seconds(
         "SELECT count(*) FROM probes, LATERAL "
         "(SELECT FROM large_titles ORDER BY body <~> probe LIMIT 10) AS nearest") / SEARCHES)
 
-    half, whole = (db.seconds("SELECT count(*) FROM ssk_pairs(%s, 0.8)",
+    half, whole = (db.seconds("SELECT count(*) FROM ssk_pairs(%s, 0.85)",
                               f"SELECT id, body FROM large_titles WHERE id <= {count}", runs=1)
                    for count in (rows // 2, rows))
-    timed("All pairs at 0.8", whole, exponent=2)
+    timed("All pairs at 0.85", whole, exponent=2)
     print(f"\nFrom half the rows to all, the join grew as rows^{math.log2(whole / half):.2f}.")
 
 
