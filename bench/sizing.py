@@ -40,7 +40,8 @@ def main() -> None:
     size = db.value("SELECT pg_relation_size('titles_index')")
     table.row("Size of the index", *(volume(size * n / rows) for n in (rows, *SIZES)))
     timed("One search at 0.85", db.seconds(
-        "SELECT count(*) FROM probes, large_titles WHERE ssk_similar(body, probe, 0.85)") / SEARCHES)
+        "SELECT count(*) FROM probes, large_titles WHERE ssk_similar(body, probe, 0.85)")
+        / SEARCHES)
     timed("Ten nearest rows", db.seconds(
         "SELECT count(*) FROM probes, LATERAL "
         "(SELECT FROM large_titles ORDER BY body <~> probe LIMIT 10) AS nearest") / SEARCHES)

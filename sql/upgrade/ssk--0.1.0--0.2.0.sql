@@ -136,8 +136,13 @@ BEGIN
 				EXECUTE pg_catalog.format('REINDEX INDEX %s', index::pg_catalog.regclass);
 			END IF;
 		EXCEPTION WHEN OTHERS THEN
+			-- This one would still be used, and give wrong answers.
+			IF is_computed THEN
+				RAISE 'could not rebuild index %: %', index::pg_catalog.regclass, SQLERRM
+					USING HINT = 'Remove the cause, or drop the index, then update again.';
+			END IF;
 			RAISE WARNING 'could not rebuild index %: %', index::pg_catalog.regclass, SQLERRM
-				USING HINT = 'Remove the cause, then rebuild it with REINDEX.';
+				USING HINT = 'It is not used until you rebuild it with REINDEX.';
 		END;
 	END LOOP;
 END

@@ -9,7 +9,7 @@ declare -A kernels=([auto]=auto [word]=word [words]='ngram(n=2, clean=words)' [n
 server_create released "ignore_checksum_failure = on"
 export PGOPTIONS='-c client_min_messages=error'
 script=$SSK_SANDBOX/root$("$PG_CONFIG" --sharedir)/extension/ssk--0.1.0.sql
-install -m 644 test/releases/ssk--0.1.0.sql "$script"
+install_release test/releases/ssk--0.1.0.sql "$script"
 sql_on released "CREATE EXTENSION ssk VERSION '0.1.0'" "\\i $fixtures/indexed.sql" '\i test/scripts/lib/index.sql'
 rm "$script"
 
@@ -39,6 +39,11 @@ sql_on released "INSERT INTO indexed VALUES (11, '三〇二室'), (12, 'Crème b
 for index in "${!kernels[@]}"; do
 	is "$(wrong_answers "${kernels[$index]}")" 0 "before the update, $index answers rightly"
 done
+
+sql_on released "CREATE TABLE names AS VALUES ('café'), ('cafe')" "CREATE UNIQUE INDEX ON names (ssk_clean(column1))"
+like "$(sql_on released "ALTER EXTENSION ssk UPDATE" 2>&1 || true)" 'could not rebuild index.*names.*drop the index' \
+	"the update refuses to leave an index on an expression stale"
+sql_on released "DROP TABLE names"
 
 sql_on released "CREATE INDEX cleaned ON indexed (ssk_clean(body))" "ALTER EXTENSION ssk UPDATE"
 is "$(sql_on released "SET enable_seqscan = off" "SELECT id FROM indexed WHERE ssk_clean(body) = 'creme brulee'")" 12 \

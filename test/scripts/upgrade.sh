@@ -19,7 +19,7 @@ differences_after_update() {
 		installed=$scripts/ssk--released.sql update=""
 		set -- "$1" released
 	fi
-	install -m 644 "$1" "$installed"
+	install_release "$1" "$installed"
 	sql "DROP EXTENSION ssk" "CREATE EXTENSION ssk VERSION '$2'" "$update" 2>&1 || true
 	rm "$installed"
 	definitions | diff - "$SCRATCH/fresh" || true

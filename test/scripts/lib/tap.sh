@@ -23,6 +23,13 @@ clean_up() {
 }
 trap clean_up EXIT
 
+# install_release SCRIPT PLACE: with its default kernel as that release's own library read it.
+install_release() {
+	local edit=''
+	[[ $1 != *--0.1.0.sql ]] || edit="s/DEFAULT 'auto'/DEFAULT 'auto(clean=fold)'/"
+	sed "$edit" "$1" | install -m 644 /dev/stdin "$2"
+}
+
 # ok DESCRIPTION COMMAND...: passes if the command succeeds.
 ok() {
 	tests_run=$((tests_run + 1))
