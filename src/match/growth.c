@@ -84,8 +84,10 @@ SskGrowthSetPhrase(SskGrowingPassage *passage, SskPrepared *phrase, int32_t long
 		{
 			SskKey key = features->vocabulary.keys[id];
 
-			Find(passage, key)->phrase_weight =
-				features->weights[id] * (passage->idf ? IdfOf(passage->idf, key) : 1);
+			/* Without a weight, its slot would later end the search for those behind it. */
+			if (features->weights[id] > 0)
+				Find(passage, key)->phrase_weight =
+					features->weights[id] * (passage->idf ? IdfOf(passage->idf, key) : 1);
 		}
 		passage->products[part].selves[1] = features->self;
 	}

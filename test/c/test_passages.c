@@ -194,7 +194,7 @@ main(void)
 				{"word", 50, 80, 12},
 				{"lp(clean=none)", 50, 80, 12}};
 
-	RandomSeed(11);
+	RandomSeed(13);
 	for (int i = 0; i < SSK_LENGTH_OF(runs); i++)
 	{
 		SskKernel kernel = SskKernelParse(runs[i].kernel, NULL);
