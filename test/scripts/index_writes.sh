@@ -20,11 +20,11 @@ BEGIN
 	FOR round IN 1..rounds LOOP
 		INSERT INTO texts (body) SELECT random_text() FROM generate_series(1, 12);
 		UPDATE texts SET body = random_text()
-			WHERE id IN (SELECT id FROM texts ORDER BY random() LIMIT 3 FOR UPDATE SKIP LOCKED);
+			WHERE id = ANY (ARRAY(SELECT id FROM texts ORDER BY random() LIMIT 3 FOR UPDATE SKIP LOCKED));
 		UPDATE texts SET note = round
-			WHERE id IN (SELECT id FROM texts ORDER BY random() LIMIT 3 FOR UPDATE SKIP LOCKED);
+			WHERE id = ANY (ARRAY(SELECT id FROM texts ORDER BY random() LIMIT 3 FOR UPDATE SKIP LOCKED));
 		DELETE FROM texts
-			WHERE id IN (SELECT id FROM texts ORDER BY random() LIMIT 8 FOR UPDATE SKIP LOCKED);
+			WHERE id = ANY (ARRAY(SELECT id FROM texts ORDER BY random() LIMIT 8 FOR UPDATE SKIP LOCKED));
 		IF round % 7 = 0 THEN ROLLBACK; ELSE COMMIT; END IF;
 	END LOOP;
 END
