@@ -45,7 +45,7 @@ RunGram(const SskEstimatedJob *job, int32 rows)
 		SskTextListAppendDatum(&list, job->sample.texts[i], job->kernel.clean);
 	fitted = SskKernelFit(&job->kernel, list.texts, rows);
 	SskGramSquare(&fitted, list.texts, rows,
-				  (SskMatrix){SSK_NEW(double, (size_t) rows *rows), rows, 1});
+				  SskMatrixOf(SSK_NEW(double, (size_t) rows *rows), rows));
 	return 0;
 }
 
@@ -124,7 +124,7 @@ static SskKernel
 CheckArguments(FunctionCallInfo fcinfo, Task task)
 {
 	SskKernel kernel = PG_ARGISNULL(2)
-						   ? (task == TASK_PAIRS ? SskComparingKernel() : SskLearningKernel())
+						   ? (task == TASK_PAIRS ? SskComparingKernel() : SskMatrixKernel())
 						   : SskKernelFromDatum(PG_GETARG_DATUM(2));
 
 	if (task == TASK_PAIRS)

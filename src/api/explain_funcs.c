@@ -40,7 +40,7 @@ ssk_explain(PG_FUNCTION_ARGS)
 	int32 top = PG_ARGISNULL(3) ? PG_INT32_MAX : PG_GETARG_INT32(3);
 	SskTally tally = {0};
 	MemoryContext caller;
-	SskKernel kernel;
+	SskSum sum;
 
 	SskBeginRows(fcinfo);
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1) || PG_ARGISNULL(2))
@@ -50,10 +50,15 @@ ssk_explain(PG_FUNCTION_ARGS)
 				 "top of ssk_explain must be at least 1, not %d", top);
 
 	caller = SskBeginCall();
-	kernel = SskKernelFromDatum(PG_GETARG_DATUM(2));
-	SskRequireFitted(&kernel, "ssk_explain");
-	SskTallyShared(&tally, PrepareArgument(PG_GETARG_DATUM(0), &kernel),
-				   PrepareArgument(PG_GETARG_DATUM(1), &kernel), 1);
+	sum = SskSumFromDatum(PG_GETARG_DATUM(2));
+	for (int32 i = 0; i < sum.count; i++)
+	{
+		const SskKernel *kernel = &sum.terms[i].kernel;
+
+		SskRequireFitted(kernel, "ssk_explain");
+		SskTallyShared(&tally, PrepareArgument(PG_GETARG_DATUM(0), kernel),
+					   PrepareArgument(PG_GETARG_DATUM(1), kernel), SskTermShare(&sum, i));
+	}
 	ReturnLargest((ReturnSetInfo *) fcinfo->resultinfo, &tally, top);
 	return SskEndCall(caller);
 }

@@ -10,8 +10,7 @@
 #include "utils/memutils.h"
 
 #include "kernel/forecast.h"
-#include "gram/gram.h"
-#include "kernel/fit.h"
+#include "gram/gram_sum.h"
 
 /* The largest square array of float8 within PostgreSQL's 1 GB. */
 #define MAX_GRAM_TEXTS 11585
@@ -24,18 +23,42 @@
 #define SHAPE "(id, text)"
 #define TASK "computing rows of the matrix"
 
-typedef struct GramState
-{
-	SskKernel kernel;
-	SskIdentity identity;
-	SskTextList texts;
-} GramState;
-
+/* Texts, as each term of a kernel cleans them. */
 typedef struct Rows
 {
-	SskTextList list;
+	const SskSum *kernel;
+	int32 count;
+	SskTextList *lists;
+	SskText **texts; /* those of the lists */
 	int64 *ids;
 } Rows;
+
+typedef struct GramState
+{
+	SskSum kernel;
+	SskIdentity identity;
+	Rows rows;
+} GramState;
+
+static Rows
+RowsMake(const SskSum *kernel, const char *function)
+{
+	SskRequireBilinear(&kernel->terms[0].kernel, function);
+	return (Rows){.kernel = kernel,
+				  .lists = SSK_NEW_ZERO(SskTextList, kernel->count),
+				  .texts = SSK_NEW_ZERO(SskText *, kernel->count)};
+}
+
+static void
+AppendRow(Rows *rows, Datum body)
+{
+	for (int32 i = 0; i < rows->kernel->count; i++)
+	{
+		SskTextListAppendDatum(&rows->lists[i], body, rows->kernel->terms[i].kernel.clean);
+		rows->texts[i] = rows->lists[i].texts;
+	}
+	rows->count++;
+}
 
 /* Its cells are left for the caller to fill. */
 static ArrayType *
@@ -77,17 +100,17 @@ ssk_gram_step(PG_FUNCTION_ARGS)
 		SskError(SSK_BAD_PARAMETER,
 				 "Skipping it would shift the rows. Filter it out, or use coalesce(body, '').",
 				 "body of ssk_gram must not be NULL");
-	if (state->texts.count == MAX_GRAM_TEXTS)
+	if (state->rows.count == MAX_GRAM_TEXTS)
 		SskError(SSK_OVER_LIMIT, "ssk_gram_rows returns a matrix of any size.",
 				 "ssk_gram takes at most %d texts, whose matrix fills an array", MAX_GRAM_TEXTS);
 
 	SskStateEnter(state);
 	if (first)
 	{
-		state->kernel = SskAggregateKernel(fcinfo, 2, "ssk_gram");
-		SskRequireBilinear(&state->kernel, "ssk_gram");
+		state->kernel = SskAggregateKernel(fcinfo, 2, SskMatrixKernel(), "ssk_gram");
+		state->rows = RowsMake(&state->kernel, "ssk_gram");
 	}
-	SskTextListAppendDatum(&state->texts, PG_GETARG_DATUM(1), state->kernel.clean);
+	AppendRow(&state->rows, PG_GETARG_DATUM(1));
 	SskStateLeave(state);
 	PG_RETURN_POINTER(state);
 }
@@ -97,32 +120,37 @@ Datum
 ssk_gram_final(PG_FUNCTION_ARGS)
 {
 	GramState *state = (GramState *) PG_GETARG_POINTER(0);
-	int32 count = state->texts.count;
+	int32 count = state->rows.count;
 	size_t matrix_bytes = (size_t) count * count * sizeof(float8);
 	size_t available = SskStateMemoryLeft(state);
 	MemoryContext caller = CurrentMemoryContext;
 	MemoryContext work = SskLimitedContextCreate(caller, available);
 	ArrayType *matrix;
-	SskKernel kernel;
+	SskSum kernel;
 
 	MemoryContextSwitchTo(work);
-	if (state->kernel.idf || matrix_bytes > available / 2)
+	if (SskSumNeedsFitting(&state->kernel) || matrix_bytes > available / 2)
 	{
-		SskForecast forecast =
-			SskForecastVectors(&state->kernel, state->texts.texts, count, INFINITY);
+		double enough = (double) matrix_bytes;
 
-		SskPlanMemory((double) matrix_bytes,
-					  (double) matrix_bytes + forecast.idf_bytes + forecast.working_bytes,
-					  "ssk_gram", "ssk_gram_rows returns the matrix row by row.");
+		for (int32 i = 0; i < state->kernel.count; i++)
+		{
+			SskForecast forecast = SskForecastVectors(&state->kernel.terms[i].kernel,
+													  state->rows.texts[i], count, INFINITY);
+
+			enough += forecast.idf_bytes + forecast.working_bytes;
+		}
+		SskPlanMemory((double) matrix_bytes, enough, "ssk_gram",
+					  "ssk_gram_rows returns the matrix row by row.");
 	}
 
 	/* The executor would copy a result from any context but its own. */
 	MemoryContextSwitchTo(caller);
 	matrix = NewArray(2, count);
 	MemoryContextSwitchTo(SskLimitedContextCreate(work, available - matrix_bytes));
-	kernel = SskKernelFit(&state->kernel, state->texts.texts, count);
-	SskGramSquare(&kernel, state->texts.texts, count,
-				  (SskMatrix){(double *) ARR_DATA_PTR(matrix), count, 1});
+	kernel = SskSumFit(&state->kernel, state->rows.texts, count);
+	SskSumGramSquare(&kernel, state->rows.texts, count,
+					 SskMatrixOf((double *) ARR_DATA_PTR(matrix), count));
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(work);
 	PG_RETURN_ARRAYTYPE_P(matrix);
@@ -141,12 +169,16 @@ OpenRows(Datum sql, const char *argument, bool returns_ids)
 
 /* Replaces the rows with up to `most` further ones. */
 static void
-ReadRows(SskQuery *query, SskCleaning cleaning, int32 most, bool with_ids, Rows *rows)
+ReadRows(SskQuery *query, int32 most, bool with_ids, Rows *rows)
 {
-	SskTextList *list = &rows->list;
+	const SskTextList *list = rows->lists;
 
-	list->count = 0;
-	SskArenaReset(&list->arena);
+	for (int32 i = 0; i < rows->kernel->count; i++)
+	{
+		rows->lists[i].count = 0;
+		SskArenaReset(&rows->lists[i].arena);
+	}
+	rows->count = 0;
 	while (list->count < most && SskQueryNext(query))
 	{
 		int32 capacity = list->capacity;
@@ -155,7 +187,7 @@ ReadRows(SskQuery *query, SskCleaning cleaning, int32 most, bool with_ids, Rows 
 
 		if (is_null)
 			continue;
-		SskTextListAppendDatum(list, body, cleaning);
+		AppendRow(rows, body);
 		if (!with_ids)
 			continue;
 		if (list->capacity != capacity)
@@ -193,52 +225,49 @@ BatchSize(int32 width)
 }
 
 static void
-ReturnSquare(ReturnSetInfo *result, const SskKernel *kernel, const Rows *rows)
+ReturnSquare(ReturnSetInfo *result, const SskSum *kernel, const Rows *rows)
 {
-	const SskText *texts = rows->list.texts;
-	int32 count = rows->list.count;
+	int32 count = rows->count;
 	bool fits =
 		(double) count * count * sizeof(double) <= (double) SskMemoryAvailable() * SQUARE_SHARE;
 	int32 batch = fits ? count : BatchSize(count);
-	SskMatrix matrix = {SSK_NEW(double, (size_t) batch *count), count, 1};
-	SskGram *gram;
+	SskMatrix matrix = SskMatrixOf(SSK_NEW(double, (size_t) batch *count), count);
+	SskSumGram gram;
 
 	if (fits)
 	{
-		SskGramSquare(kernel, texts, count, matrix);
+		SskSumGramSquare(kernel, rows->texts, count, matrix);
 		ReturnRows(result, rows->ids, count, matrix.cells, count);
 		return;
 	}
-	gram = SskGramCreate(kernel, texts, count, count);
+	gram = SskSumGramCreate(kernel, rows->texts, count, count);
 	for (int32 done = 0; done < count; done += batch)
 	{
 		SskReportProgress(TASK, done, count);
-		SskGramRows(gram, texts + done, Min(batch, count - done), matrix);
+		SskSumGramRows(&gram, rows->texts, done, Min(batch, count - done), matrix);
 		ReturnRows(result, rows->ids + done, Min(batch, count - done), matrix.cells, count);
 	}
 }
 
 /* Only the columns are held in memory; rows stream through. */
 static void
-ReturnRectangle(ReturnSetInfo *result, const SskKernel *kernel, Datum sql,
-				const SskTextList *columns)
+ReturnRectangle(ReturnSetInfo *result, const SskSum *kernel, Datum sql, const Rows *columns)
 {
 	SskQuery *query = OpenRows(sql, "query", true);
 	int32 batch = BatchSize(columns->count);
-	Rows rows = {0};
+	Rows rows = RowsMake(kernel, "ssk_gram_rows");
 	SskMatrix matrix;
-	SskGram *gram;
+	SskSumGram gram;
 
-	ReadRows(query, kernel->clean, batch, true, &rows);
-	matrix =
-		(SskMatrix){SSK_NEW(double, (size_t) rows.list.count * columns->count), columns->count, 1};
-	gram = SskGramCreate(kernel, columns->texts, columns->count,
-						 rows.list.count < batch ? rows.list.count : MAX_BATCH);
-	while (rows.list.count > 0)
+	ReadRows(query, batch, true, &rows);
+	matrix = SskMatrixOf(SSK_NEW(double, (size_t) rows.count * columns->count), columns->count);
+	gram = SskSumGramCreate(kernel, columns->texts, columns->count,
+							rows.count < batch ? rows.count : MAX_BATCH);
+	while (rows.count > 0)
 	{
-		SskGramRows(gram, rows.list.texts, rows.list.count, matrix);
-		ReturnRows(result, rows.ids, rows.list.count, matrix.cells, columns->count);
-		ReadRows(query, kernel->clean, batch, true, &rows);
+		SskSumGramRows(&gram, rows.texts, 0, rows.count, matrix);
+		ReturnRows(result, rows.ids, rows.count, matrix.cells, columns->count);
+		ReadRows(query, batch, true, &rows);
 	}
 	SskQueryClose(query);
 }
@@ -250,25 +279,25 @@ ssk_gram_rows(PG_FUNCTION_ARGS)
 	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
 	bool square = PG_ARGISNULL(1);
 	MemoryContext caller;
-	Rows columns = {0};
-	SskKernel kernel;
+	Rows columns;
+	SskSum kernel;
 	SskQuery *query;
 
 	SskRequireArgument(fcinfo, 0, "query", "ssk_gram_rows");
 	SskRequireArgument(fcinfo, 2, "kernel", "ssk_gram_rows");
 	SskBeginRows(fcinfo);
 	caller = SskBeginCall();
-	kernel = SskKernelFromDatum(PG_GETARG_DATUM(2));
-	SskRequireBilinear(&kernel, "ssk_gram_rows");
+	kernel = SskSumFromDatum(PG_GETARG_DATUM(2));
+	columns = RowsMake(&kernel, "ssk_gram_rows");
 
 	query = OpenRows(PG_GETARG_DATUM(square ? 0 : 1), square ? "query" : "columns_query", square);
-	ReadRows(query, kernel.clean, PG_INT32_MAX, square, &columns);
+	ReadRows(query, PG_INT32_MAX, square, &columns);
 	SskQueryClose(query);
-	kernel = SskKernelFit(&kernel, columns.list.texts, columns.list.count);
+	kernel = SskSumFit(&kernel, columns.texts, columns.count);
 	if (square)
 		ReturnSquare(result, &kernel, &columns);
 	else
-		ReturnRectangle(result, &kernel, PG_GETARG_DATUM(0), &columns.list);
+		ReturnRectangle(result, &kernel, PG_GETARG_DATUM(0), &columns);
 
 	return SskEndCall(caller);
 }

@@ -7,45 +7,54 @@
 
 typedef struct IdfState
 {
-	SskKernel kernel; /* with idf, without weights */
+	SskSum kernel; /* without weights */
 	SskIdentity identity;
-	SskIdf *counts;
+	SskIdf *counts; /* by term; used by those with idf */
 } IdfState;
 
 /* A call site's scratch, which all its groups share. */
 typedef struct Counter
 {
-	SskPrepared *prepared;
-	SskDigest kernel; /* that it is prepared for */
+	SskPrepared *prepared[SSK_MAX_TERMS];
+	SskDigest kernel; /* that they are prepared for */
 	SskTextBuffer buffer;
 } Counter;
 
-static SskKernel
+/* Of a sum, the terms that ask for idf; if none does, all. */
+static SskSum
 UnfittedKernel(FunctionCallInfo fcinfo)
 {
-	SskKernel kernel = SskAggregateKernel(fcinfo, 2, "ssk_idf");
+	SskSum sum = SskAggregateKernel(fcinfo, 2, SskMatrixKernel(), "ssk_idf");
+	bool some_ask = false;
 
-	return SskKernelWithIdf(&kernel, "ssk_idf");
+	for (int32 i = 0; i < sum.count; i++)
+		some_ask |= sum.terms[i].kernel.idf;
+	for (int32 i = 0; i < sum.count; i++)
+		if (sum.terms[i].kernel.idf || !some_ask)
+			sum.terms[i].kernel = SskKernelWithIdf(&sum.terms[i].kernel, "ssk_idf");
+	return sum;
 }
 
 static IdfState *
-CreateState(FunctionCallInfo fcinfo, SskKernel kernel)
+CreateState(FunctionCallInfo fcinfo, SskSum kernel)
 {
 	IdfState *state = SskStateCreate(fcinfo, sizeof(IdfState));
 
-	state->kernel = kernel;
 	SskStateEnter(state);
-	state->counts = SSK_NEW_ZERO(SskIdf, 1);
+	state->kernel = SskSumCopy(&kernel);
+	state->counts = SSK_NEW_ZERO(SskIdf, kernel.count);
 	SskStateLeave(state);
 	return state;
 }
 
-/* The row's text, with its features. */
+/* The row's text, with its features under one term. */
 static SskPrepared *
-PrepareRow(FunctionCallInfo fcinfo, const IdfState *state)
+PrepareRow(FunctionCallInfo fcinfo, const IdfState *state, int32 term)
 {
+	const SskKernel *kernel = &state->kernel.terms[term].kernel;
 	FmgrInfo *site = fcinfo->flinfo;
 	Counter *counter;
+	SskPrepared *prepared;
 	MemoryContext caller;
 
 	if (site->fn_extra == NULL)
@@ -53,20 +62,21 @@ PrepareRow(FunctionCallInfo fcinfo, const IdfState *state)
 			MemoryContextAllocZero(SskCallContextCreate(site->fn_mcxt), sizeof(Counter));
 	counter = site->fn_extra;
 	caller = MemoryContextSwitchTo(GetMemoryChunkContext(counter));
-	if (counter->prepared == NULL ||
-		memcmp(&counter->kernel, &state->identity.digest, sizeof(SskDigest)) != 0)
+	if (memcmp(&counter->kernel, &state->identity.digest, sizeof(SskDigest)) != 0)
 	{
-		if (counter->prepared != NULL)
-			SskPreparedFree(counter->prepared);
-		counter->prepared = SskPreparedCreate(&state->kernel);
-		counter->kernel = state->identity.digest;
+		for (int i = 0; i < SSK_MAX_TERMS; i++)
+			if (counter->prepared[i] != NULL)
+				SskPreparedFree(counter->prepared[i]);
+		*counter = (Counter){.kernel = state->identity.digest, .buffer = counter->buffer};
 	}
-	SskPrepare(counter->prepared,
-			   SskTextFromDatum(PG_GETARG_DATUM(1), state->kernel.clean, &counter->buffer));
-	for (int part = 0; part < counter->prepared->main_parts; part++)
-		SskPreparedFeatures(counter->prepared, part);
+	if (counter->prepared[term] == NULL)
+		counter->prepared[term] = SskPreparedCreate(kernel);
+	prepared = counter->prepared[term];
+	SskPrepare(prepared, SskTextFromDatum(PG_GETARG_DATUM(1), kernel->clean, &counter->buffer));
+	for (int part = 0; part < prepared->main_parts; part++)
+		SskPreparedFeatures(prepared, part);
 	MemoryContextSwitchTo(caller);
-	return counter->prepared;
+	return prepared;
 }
 
 PG_FUNCTION_INFO_V1(ssk_idf_step);
@@ -77,12 +87,15 @@ ssk_idf_step(PG_FUNCTION_ARGS)
 		PG_ARGISNULL(0) ? CreateState(fcinfo, UnfittedKernel(fcinfo)) : SSK_STATE_ARGUMENT(0);
 
 	SskRequireSameKernel(fcinfo, 2, &state->identity, "ssk_idf");
-	if (!PG_ARGISNULL(1))
+	for (int32 term = 0; term < state->kernel.count && !PG_ARGISNULL(1); term++)
 	{
-		SskPrepared *prepared = PrepareRow(fcinfo, state);
+		SskPrepared *prepared;
 
+		if (!state->kernel.terms[term].kernel.idf)
+			continue;
+		prepared = PrepareRow(fcinfo, state, term);
 		SskStateEnter(state);
-		SskIdfCount(state->counts, prepared);
+		SskIdfCount(&state->counts[term], prepared);
 		SskStateLeave(state);
 	}
 	PG_RETURN_POINTER(state);
@@ -101,7 +114,8 @@ ssk_idf_combine(PG_FUNCTION_ARGS)
 		state = CreateState(fcinfo, other->kernel);
 	SskRequireSameDigest(&state->identity.digest, other->identity.digest, "ssk_idf");
 	SskStateEnter(state);
-	SskIdfMerge(state->counts, other->counts);
+	for (int32 term = 0; term < state->kernel.count; term++)
+		SskIdfMerge(&state->counts[term], &other->counts[term]);
 	SskStateLeave(state);
 	PG_RETURN_POINTER(state);
 }
@@ -114,8 +128,9 @@ ssk_idf_serialize(PG_FUNCTION_ARGS)
 	SskWriter writer = {0};
 
 	SskWriteBytes(&writer, &state->identity.digest, sizeof(SskDigest));
-	SskKernelWrite(&state->kernel, &writer);
-	SskIdfWrite(state->counts, &writer);
+	SskSumWrite(&state->kernel, &writer);
+	for (int32 term = 0; term < state->kernel.count; term++)
+		SskIdfWrite(&state->counts[term], &writer);
 	return SskStateBytes(&writer);
 }
 
@@ -127,8 +142,10 @@ ssk_idf_deserialize(PG_FUNCTION_ARGS)
 	IdfState *state = palloc0(sizeof(IdfState));
 
 	memcpy(&state->identity.digest, SskReadBytes(&reader, sizeof(SskDigest)), sizeof(SskDigest));
-	state->kernel = SskKernelRead(&reader);
-	state->counts = SskIdfRead(&reader);
+	state->kernel = SskSumRead(&reader);
+	state->counts = SSK_NEW(SskIdf, state->kernel.count);
+	for (int32 term = 0; term < state->kernel.count; term++)
+		state->counts[term] = *SskIdfRead(&reader);
 	PG_RETURN_POINTER(state);
 }
 
@@ -137,10 +154,16 @@ Datum
 ssk_idf_final(PG_FUNCTION_ARGS)
 {
 	const IdfState *state = SSK_STATE_ARGUMENT(0);
-	SskKernel fitted = state->kernel;
+	SskSum fitted = SskSumCopy(&state->kernel);
+	int64 rows = 0;
 
-	if (state->counts->rows == 0)
+	for (int32 term = 0; term < fitted.count; term++)
+	{
+		if (fitted.terms[term].kernel.idf)
+			fitted.terms[term].kernel.weights = &state->counts[term];
+		rows += state->counts[term].rows;
+	}
+	if (rows == 0)
 		PG_RETURN_NULL();
-	fitted.weights = state->counts;
-	return SskKernelToDatum(&fitted);
+	return SskSumToDatum(&fitted);
 }

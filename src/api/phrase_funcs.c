@@ -13,11 +13,11 @@ typedef struct Search
 } Search;
 
 static void *
-CreateSearch(const SskKernel *kernel)
+CreateSearch(const SskSum *kernel)
 {
 	Search *search = SSK_NEW_ZERO(Search, 1);
 
-	search->phrase = SskPhraseCreate(kernel);
+	search->phrase = SskPhraseCreate(SskOnlyKernel(kernel));
 	return search;
 }
 
@@ -26,7 +26,7 @@ SiteFor(FunctionCallInfo fcinfo, const Datum *kernel, const char *function)
 {
 	SskSite *site = SskSiteFor(fcinfo, kernel, function, CreateSearch);
 
-	SskRequireNormalized(&site->kernel, function);
+	SskRequireNormalized(&site->kernel.terms->kernel, function);
 	return site;
 }
 
@@ -40,12 +40,13 @@ BestPassage(SskSite *site, Datum body, Datum phrase, double least)
 	if (!SskRawTextIs(&search->raw, phrase))
 	{
 		search->raw.size = 0;
-		SskPhraseSet(search->phrase,
-					 SskTextFromDatum(phrase, site->kernel.clean, &search->buffers[1]));
+		SskPhraseSet(search->phrase, SskTextFromDatum(phrase, site->kernel.terms->kernel.clean,
+													  &search->buffers[1]));
 		SskRawTextKeep(&search->raw, phrase);
 	}
-	best = SskBestPassage(search->phrase,
-						  SskTextFromDatum(body, site->kernel.clean, &search->buffers[0]), least);
+	best = SskBestPassage(
+		search->phrase,
+		SskTextFromDatum(body, site->kernel.terms->kernel.clean, &search->buffers[0]), least);
 	MemoryContextSwitchTo(caller);
 	return best;
 }
@@ -66,7 +67,7 @@ ssk_phrase_similar(PG_FUNCTION_ARGS)
 	SskSite *site = SiteFor(fcinfo, &PG_GETARG_DATUM(3), "ssk_phrase_similar");
 	double threshold = PG_GETARG_FLOAT8(2);
 
-	SskRequireThreshold(&site->kernel, threshold, "ssk_phrase_similar");
+	SskRequireThreshold(&site->kernel.terms->kernel, threshold, "ssk_phrase_similar");
 	PG_RETURN_BOOL(
 		BestPassage(site, PG_GETARG_DATUM(0), PG_GETARG_DATUM(1), threshold).similarity >=
 		threshold);
@@ -113,7 +114,8 @@ ssk_phrase_match(PG_FUNCTION_ARGS)
 		return (Datum) 0;
 	caller = SskBeginCall();
 	span = SskLocate(SskTextFromDatum(PG_GETARG_DATUM(0), SSK_CLEAN_NONE, &(SskTextBuffer){0}),
-					 site->kernel.clean, (SskSpan){best.start, best.start + best.length});
+					 site->kernel.terms->kernel.clean,
+					 (SskSpan){best.start, best.start + best.length});
 	span = SskSpanInDatum(PG_GETARG_DATUM(0), span);
 	tuplestore_putvalues(result->setResult, result->setDesc,
 						 (Datum[]){Int32GetDatum(span.start + 1),

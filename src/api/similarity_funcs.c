@@ -13,13 +13,14 @@ typedef struct Side
 	SskRawText raw;
 } Side;
 
+/* Two for each term. */
 static void *
-CreateSides(const SskKernel *kernel)
+CreateSides(const SskSum *kernel)
 {
-	Side *sides = SSK_NEW_ZERO(Side, 2);
+	Side *sides = SSK_NEW_ZERO(Side, 2 * kernel->count);
 
-	for (int i = 0; i < 2; i++)
-		sides[i].prepared = SskPreparedCreate(kernel);
+	for (int i = 0; i < 2 * kernel->count; i++)
+		sides[i].prepared = SskPreparedCreate(&kernel->terms[i / 2].kernel);
 	return sides;
 }
 
@@ -46,11 +47,16 @@ Compare(SskSite *site, Datum s, Datum t)
 {
 	MemoryContext caller = MemoryContextSwitchTo(site->context);
 	Side *sides = site->state;
-	SskPrepared *first = PrepareSide(&sides[0], s);
-	double value = SskSimilarity(first, PrepareSide(&sides[1], t));
+	double value = 0;
 
+	for (int32 i = 0; i < site->kernel.count; i++, sides += 2)
+	{
+		SskPrepared *first = PrepareSide(&sides[0], s);
+
+		value += site->kernel.terms[i].weight * SskSimilarity(first, PrepareSide(&sides[1], t));
+	}
 	MemoryContextSwitchTo(caller);
-	return value;
+	return SskSumValue(value, SskSumDivisor(&site->kernel));
 }
 
 /* Arguments: s, t, n, lambda and, for lp, theta. */
@@ -58,7 +64,7 @@ static Datum
 CompareByParameters(FunctionCallInfo fcinfo, bool pruned, bool normalized)
 {
 	SskSite *site = SskSiteGet(fcinfo);
-	const SskKernel *current = site->state ? &site->kernel : NULL;
+	const SskKernel *current = site->state ? &site->kernel.terms->kernel : NULL;
 	bool has_theta = pruned && !PG_ARGISNULL(4);
 	int32 theta = has_theta ? PG_GETARG_INT32(4) : 0;
 	int32 n;
@@ -69,8 +75,8 @@ CompareByParameters(FunctionCallInfo fcinfo, bool pruned, bool normalized)
 	if (current == NULL || n != current->n_min || PG_GETARG_FLOAT8(3) != current->lambda ||
 		(pruned && current->theta != (has_theta ? theta : 3 * n)))
 	{
-		SskKernel kernel =
-			SskPaperKernel(pruned, n, PG_GETARG_FLOAT8(3), has_theta ? &theta : NULL, normalized);
+		SskSum kernel = SskSumOf(
+			SskPaperKernel(pruned, n, PG_GETARG_FLOAT8(3), has_theta ? &theta : NULL, normalized));
 
 		SskSiteSetKernel(site, &kernel, CreateSides);
 	}
@@ -121,7 +127,8 @@ ssk_similar(PG_FUNCTION_ARGS)
 	SskSite *site = SiteFor(fcinfo, &PG_GETARG_DATUM(3), "ssk_similar");
 	double threshold = PG_GETARG_FLOAT8(2);
 
-	SskRequireThreshold(&site->kernel, threshold, "ssk_similar");
+	for (int32 i = 0; i < site->kernel.count; i++)
+		SskRequireThreshold(&site->kernel.terms[i].kernel, threshold, "ssk_similar");
 	PG_RETURN_BOOL(Compare(site, PG_GETARG_DATUM(0), PG_GETARG_DATUM(1)) >= threshold);
 }
 
@@ -154,7 +161,8 @@ PG_FUNCTION_INFO_V1(ssk_clean);
 Datum
 ssk_clean(PG_FUNCTION_ARGS)
 {
-	const SskKernel *kernel = SskStoredOpen(SskSiteGet(fcinfo)->stored, PG_GETARG_DATUM(1));
+	const SskKernel *kernel =
+		SskOnlyKernel(SskStoredOpen(SskSiteGet(fcinfo)->stored, PG_GETARG_DATUM(1)));
 	SskTextBuffer buffer = {0};
 
 	return SskTextToDatum(

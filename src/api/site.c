@@ -11,14 +11,14 @@ SskSiteGet(FunctionCallInfo fcinfo)
 	{
 		SskSite *site = MemoryContextAllocZero(info->fn_mcxt, sizeof(SskSite));
 
-		site->stored = SskStoredArgumentCreate(info->fn_mcxt, SSK_KERNEL_TYPE, SskKernelUnpack);
+		site->stored = SskStoredArgumentCreate(info->fn_mcxt, SSK_KERNEL_TYPE, SskSumUnpack);
 		info->fn_extra = site;
 	}
 	return info->fn_extra;
 }
 
 void
-SskSiteSetKernel(SskSite *site, const SskKernel *kernel, SskStateMaker make)
+SskSiteSetKernel(SskSite *site, const SskSum *kernel, SskStateMaker make)
 {
 	MemoryContext context = SskCallContextCreate(GetMemoryChunkContext(site));
 	MemoryContext caller = MemoryContextSwitchTo(context);
@@ -27,7 +27,7 @@ SskSiteSetKernel(SskSite *site, const SskKernel *kernel, SskStateMaker make)
 	if (site->context != NULL)
 		MemoryContextDelete(site->context);
 	site->context = context;
-	site->kernel = *kernel;
+	site->kernel = SskSumCopy(kernel);
 	site->state = make(kernel);
 	MemoryContextSwitchTo(caller);
 }
@@ -39,7 +39,7 @@ SskSiteFor(FunctionCallInfo fcinfo, const Datum *kernel, const char *function, S
 
 	if (kernel != NULL)
 	{
-		const SskKernel *unpacked = SskStoredOpen(site->stored, *kernel);
+		const SskSum *unpacked = SskStoredOpen(site->stored, *kernel);
 
 		if (unpacked != site->unpacked)
 			site->state = NULL;
@@ -47,9 +47,10 @@ SskSiteFor(FunctionCallInfo fcinfo, const Datum *kernel, const char *function, S
 	}
 	if (site->state == NULL)
 	{
-		SskKernel chosen = kernel != NULL ? *site->unpacked : SskComparingKernel();
+		SskSum chosen = kernel != NULL ? *site->unpacked : SskSumOf(SskComparingKernel());
 
-		SskRequireFitted(&chosen, function);
+		for (int32 i = 0; i < chosen.count; i++)
+			SskRequireFitted(&chosen.terms[i].kernel, function);
 		SskSiteSetKernel(site, &chosen, make);
 	}
 	return site;

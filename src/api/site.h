@@ -6,21 +6,21 @@
 #include "pg/probe.h"
 
 /* Makes a function's own state for a kernel, in the current memory context. */
-typedef void *(*SskStateMaker)(const SskKernel *kernel);
+typedef void *(*SskStateMaker)(const SskSum *kernel);
 
 typedef struct SskSite
 {
-	SskKernel kernel;
+	SskSum kernel;
 	void *state;		   /* NULL until there is a kernel */
 	MemoryContext context; /* of the state, with ssk.max_memory to itself */
 
 	SskStoredArgument *stored;
-	const SskKernel *unpacked;
+	const SskSum *unpacked;
 	SskProbeCache probe;
 } SskSite;
 
 extern SskSite *SskSiteGet(FunctionCallInfo fcinfo);
-extern void SskSiteSetKernel(SskSite *site, const SskKernel *kernel, SskStateMaker make);
+extern void SskSiteSetKernel(SskSite *site, const SskSum *kernel, SskStateMaker make);
 
 /* The site, ready for an ssk_kernel that must be fitted. NULL stands for auto. */
 extern SskSite *SskSiteFor(FunctionCallInfo fcinfo, const Datum *kernel, const char *function,

@@ -56,7 +56,8 @@ StateForRow(FunctionCallInfo fcinfo, SskLearningTask task, int kernel_argument)
 	{
 		state = SskStateCreate(fcinfo, sizeof(TrainState));
 		SskStateEnter(state);
-		state->kernel = SskAggregateKernel(fcinfo, kernel_argument, function);
+		state->kernel =
+			SskAggregateKernel(fcinfo, kernel_argument, SskMatrixKernel(), function).terms->kernel;
 		state->options = SskOptionsDefault(task);
 		if (json != NULL)
 		{

@@ -113,7 +113,7 @@ ViewBounds(const SskKernel *kernel, SskView which, Axis rows, Axis columns)
 		return NULL;
 	}
 	gram = SskGramCreate(&view, columns.texts, columns.count, rows.count);
-	SskGramRows(gram, rows.texts, rows.count, (SskMatrix){bounds, columns.count, 1});
+	SskGramRows(gram, rows.texts, rows.count, SskMatrixOf(bounds, columns.count));
 	SskGramFree(gram);
 	for (size_t cell = 0; cell < cells; cell++)
 		bounds[cell] = bounds[cell] * (1 + ROUNDING) + lost;

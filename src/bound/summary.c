@@ -25,8 +25,9 @@ HasByteTexts(const SskKernel *kernel)
 {
 	SskPart part = SskKernelPart(kernel, 0);
 
-	return !SskKernelIsBilinear(kernel) || (SskKernelPartCount(kernel) == 1 && part.n == 3 &&
-											part.gap == 3 && part.lambda == 0.5 && !kernel->idf);
+	return !SskKernelIsBilinear(kernel) ||
+		   (SskKernelPartCount(kernel) == 1 && part.n == 3 && part.gap == 3 && part.lambda == 0.5 &&
+			SskPartIsAdditive(&part) && !kernel->idf);
 }
 
 SskSummary *

@@ -4,6 +4,7 @@
 #include "features/keys.h"
 #include "features/occurrences.h"
 #include "features/walk.h"
+#include "features/words.h"
 
 #define BATCH 512
 
@@ -307,30 +308,23 @@ SskCollectGapped(SskFeatures *features, const SskPart *part, SskText text)
 	CollectPatterns(accumulator, part, text);
 }
 
-/* A text without letters, marks or digits is cut at white space instead. */
 void
 SskCollectWords(SskFeatures *features, const SskPart *part, SskText text)
 {
 	Accumulator room;
 	Accumulator *accumulator = Begin(&room, features);
-	bool has_words = false;
-	int32_t start = 0;
+	SskVocabulary *vocabulary = &features->vocabulary;
+	SskWordRuns runs;
+	SskText run;
 
-	SskVocabularyReset(&accumulator->features->vocabulary,
-					   SSK_MIN(text.length / 4, USUAL_FEATURES));
-	for (int32_t i = 0; i < text.length && !has_words; i++)
-		has_words = SskIsWordChar(text.chars[i]);
-	for (int32_t i = 0; i <= text.length; i++)
+	SskVocabularyReset(vocabulary, SSK_MIN(text.length / 4, USUAL_FEATURES));
+	SskWordRunsBegin(&runs, text, part->n);
+	while (SskWordRunsNext(&runs, &run))
 	{
-		if (i < text.length &&
-			(has_words ? SskIsWordChar(text.chars[i]) : !SskIsSpace(text.chars[i])))
-			continue;
-		if (i > start)
-			accumulator->ids[accumulator->count++] = SskVocabularyBorrow(
-				&accumulator->features->vocabulary, (SskText){text.chars + start, i - start});
+		accumulator->ids[accumulator->count++] =
+			runs.is_copy ? SskVocabularyAdd(vocabulary, run) : SskVocabularyBorrow(vocabulary, run);
 		if (accumulator->count == BATCH)
 			Flush(accumulator);
-		start = i + 1;
 	}
 	Flush(accumulator);
 }

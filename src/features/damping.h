@@ -8,6 +8,8 @@
 #ifndef SSK_DAMPING_H
 #define SSK_DAMPING_H
 
+#include <math.h>
+
 #include "features/keys.h"
 
 #define SSK_TWO_SPACES (' ' | (SskKey) ' ' << SskKeyCharBits(2))
@@ -25,6 +27,13 @@ SSK_INLINE double
 SskDamp(const double *table, int32_t halves)
 {
 	return halves <= SSK_FEW_HALVES ? table[halves] : SskDampMany(halves);
+}
+
+/* The option sublinear does the same less strongly, for any weight. */
+SSK_INLINE double
+SskSublinear(double weight)
+{
+	return weight > 1 ? 1 + log(weight) : weight;
 }
 
 #endif

@@ -117,6 +117,9 @@ SskFeaturesFinish(SskFeatures *features, const SskPart *part)
 	if (part->binary)
 		for (int32_t id = 0; id < features->vocabulary.count; id++)
 			features->weights[id] = 1;
+	else if (part->sublinear)
+		for (int32_t id = 0; id < features->vocabulary.count; id++)
+			features->weights[id] = SskSublinear(features->weights[id]);
 	if (part->damped)
 		Damp(features);
 	if (part->idf != NULL)

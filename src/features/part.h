@@ -1,6 +1,6 @@
 /*
  * A part says which features a text has: its subsequences of one length, or its
- * words. A kernel is made of parts (kernel/kernel.h), and the algorithms see
+ * runs of words. A kernel is made of parts (kernel/kernel.h), and the algorithms see
  * only those.
  */
 #ifndef SSK_PART_H
@@ -23,14 +23,15 @@
 typedef struct SskPart
 {
 	const struct SskForm *form; /* its operations: kernel/form.h */
-	int32_t n;					/* 1 for words */
+	int32_t n;					/* characters, or words */
 	double lambda;
 	bool by_words;
 	bool any_gap;	 /* an occurrence may skip any number of characters */
 	int32_t gap;	 /* if not, at most this many */
 	bool shared_gap; /* two occurrences skip at most `gap` between them, as under lp */
 	bool binary;	 /* a feature weighs 1 however often it occurs */
-	bool damped;	 /* repeats count less and less: damping.h */
+	bool sublinear;	 /* a summed weight w over 1 becomes 1 + ln(w) */
+	bool damped;	 /* as under auto: damping.h */
 	const struct SskIdf *idf;
 	double work_share; /* of the work for this length and all shorter ones of a range */
 	double patterns;   /* the ways to skip at most `gap` characters from one position */
@@ -47,7 +48,7 @@ SskPartHasPatterns(const SskPart *part)
 SSK_INLINE bool
 SskPartIsAdditive(const SskPart *part)
 {
-	return !part->binary && !part->damped && part->idf == NULL;
+	return !part->binary && !part->sublinear && !part->damped && part->idf == NULL;
 }
 
 /* Whether a text has ever more features of ever less weight, as under ssk. */

@@ -118,6 +118,12 @@ Cell(SskMatrix matrix, int32_t row, int32_t column)
 	return matrix.cells + row * matrix.row_stride + column * matrix.column_stride;
 }
 
+SSK_INLINE double
+Put(double *cell, double weight, double value)
+{
+	return *cell = weight == 0 ? value : *cell + weight * value;
+}
+
 static double
 PairCell(SskGram *gram, int32_t column)
 {
@@ -139,7 +145,7 @@ PairCell(SskGram *gram, int32_t column)
 
 static void
 CopyRow(const SskGram *gram, SskText row, const double *products, int32_t first, int32_t count,
-		double *cells, size_t step)
+		double *cells, SskMatrix matrix)
 {
 	const SskKernel *kernel = &gram->row->kernel;
 	double suspect = kernel->normalized ? NEARLY_ONE : INFINITY;
@@ -151,7 +157,7 @@ CopyRow(const SskGram *gram, SskText row, const double *products, int32_t first,
 		if (__builtin_expect(value > suspect, 0) && ((value > 1 && !SskKernelMayPassOne(kernel)) ||
 													 SskTextEqual(row, gram->columns[first + j])))
 			value = 1;
-		cells[j * step] = value;
+		Put(&cells[j * matrix.column_stride], matrix.weight, value);
 	}
 }
 
@@ -219,7 +225,7 @@ SquareByVectors(SskGram *gram, SskMatrix matrix)
 										row < end ? row - first : -1, &stride);
 			for (int32_t i = row; i < row + batch; i++, products += stride)
 				CopyRow(gram, gram->columns[i], products, first, SSK_MIN(i + 1, end) - first,
-						Cell(matrix, i, first), matrix.column_stride);
+						Cell(matrix, i, first), matrix);
 			Mirror(matrix, row, row + batch, first, SSK_MIN(row + batch, end));
 			SskReportProgress(TASK, CellsDone(gram->count, first, width, row + batch - first),
 							  CellsDone(gram->count, gram->count, 0, 0));
@@ -244,7 +250,8 @@ SskGramSquare(const SskKernel *kernel, const SskText *texts, int32_t count, SskM
 		{
 			SskPrepare(gram->row, texts[row]);
 			for (int32_t column = 0; column <= row; column++)
-				*Cell(matrix, row, column) = *Cell(matrix, column, row) = PairCell(gram, column);
+				*Cell(matrix, column, row) =
+					Put(Cell(matrix, row, column), matrix.weight, PairCell(gram, column));
 			SskReportProgress(TASK, CellsDone(count, 0, count, row + 1), cells);
 		}
 	SskPilotStep(SSK_BY_TEXTS);
@@ -262,8 +269,7 @@ RowsByPanel(const SskGram *gram, SskPanel *panel, int32_t first, int32_t width, 
 		const double *products = SskPanelMultiply(panel, rows + row, batch, -1, &stride);
 
 		for (int32_t i = row; i < row + batch; i++, products += stride)
-			CopyRow(gram, rows[i], products, first, width, Cell(matrix, i, first),
-					matrix.column_stride);
+			CopyRow(gram, rows[i], products, first, width, Cell(matrix, i, first), matrix);
 	}
 }
 
@@ -278,7 +284,7 @@ SskGramRows(SskGram *gram, const SskText *rows, int32_t count, SskMatrix matrix)
 		{
 			SskPrepare(gram->row, rows[row]);
 			for (int32_t column = 0; column < gram->count; column++)
-				*Cell(matrix, row, column) = PairCell(gram, column);
+				Put(Cell(matrix, row, column), matrix.weight, PairCell(gram, column));
 		}
 		return;
 	}

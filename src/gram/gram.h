@@ -19,7 +19,14 @@ typedef struct SskMatrix
 	double *cells;
 	size_t row_stride;
 	size_t column_stride;
+	double weight; /* unless 0, the value is instead added to the cell so many times */
 } SskMatrix;
+
+SSK_INLINE SskMatrix
+SskMatrixOf(double *cells, size_t columns)
+{
+	return (SskMatrix){.cells = cells, .row_stride = columns, .column_stride = 1};
+}
 
 /* Fills the whole symmetric matrix of the texts against themselves. */
 extern void SskGramSquare(const SskKernel *kernel, const SskText *texts, int32_t count,

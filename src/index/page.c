@@ -227,18 +227,18 @@ SskKernel
 SskIndexOpenKernel(Relation index)
 {
 	SskIndexMeta meta = SskIndexGetMeta(index);
-	const SskKernel *kernel;
+	const SskSum *sum;
 	Datum value;
 
 	if (meta.fitted_size == 0)
 		return meta.kernel;
-	kernel = SskStoredPinCached(meta.digest, SskKernelUnpack);
-	if (kernel != NULL)
-		return *kernel;
+	sum = SskStoredPinCached(meta.digest, SskSumUnpack);
+	if (sum != NULL)
+		return *SskOnlyKernel(sum);
 	value = SskIndexReadKernel(index);
-	kernel = SskStoredPin(value, SSK_KERNEL_TYPE, SskKernelUnpack);
+	sum = SskStoredPin(value, SSK_KERNEL_TYPE, SskSumUnpack);
 	pfree(DatumGetPointer(value));
-	return *kernel;
+	return *SskOnlyKernel(sum);
 }
 
 /* Above 0 if our Unicode version is newer than the locked first page's. */

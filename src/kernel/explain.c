@@ -93,7 +93,8 @@ TallySharedPart(Scaled scaled, SskPrepared *a, SskPrepared *b, int index)
 {
 	const SskPart *part = &a->parts[index].part;
 
-	if (SSK_MIN(a->text.length, b->text.length) < part->n)
+	if (SSK_MIN(a->text.length, b->text.length) < part->n ||
+		(part->by_words && index >= SSK_MIN(SskLiveParts(a), SskLiveParts(b))))
 		return;
 	scaled.scale *= SskPairScale(a, b, index);
 

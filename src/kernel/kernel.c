@@ -52,12 +52,13 @@ SskKernelValidate(SskKernel *kernel)
 		kernel->theta = 3 * kernel->n_min;
 	if (SskKernelPart(kernel, 0).by_words && kernel->clean == SSK_CLEAN_FOLD)
 		kernel->clean = SSK_CLEAN_WORDS;
+	kernel->sublinear &= !kernel->binary;
 	if (!SskKernelIsBilinear(kernel))
 		kernel->clean |= SSK_CLEAN_PADDED;
-	else if (kernel->idf && !SskKernelIsLinear(kernel))
+	else if ((kernel->idf || kernel->sublinear) && !SskKernelIsLinear(kernel))
 		SskError(SSK_OVER_LIMIT, "Lower n or gap.",
-				 "idf needs at most %d patterns a position, but n=%d with gap=%d has %.0f",
-				 SSK_MAX_PATTERNS, kernel->n_max, kernel->gap,
+				 "%s needs at most %d patterns a position, but n=%d with gap=%d has %.0f",
+				 kernel->idf ? "idf" : "sublinear", SSK_MAX_PATTERNS, kernel->n_max, kernel->gap,
 				 SskKernelLongestPart(kernel).patterns);
 }
 
@@ -68,7 +69,7 @@ SskComparingKernel(void)
 }
 
 SskKernel
-SskLearningKernel(void)
+SskMatrixKernel(void)
 {
 	return SskKernelDefault(SSK_KIND_SPAN);
 }
@@ -135,7 +136,7 @@ SskRequireBilinear(const SskKernel *kernel, const char *function)
 {
 	if (!SskKernelIsBilinear(kernel))
 		SskError(SSK_BAD_PARAMETER,
-				 "auto is for comparing texts. Use 'span' for matrices and learning.",
+				 "auto is for comparing texts and for training. Use 'span' for matrices.",
 				 "kernel of %s cannot be auto, which is not an inner product", function);
 }
 

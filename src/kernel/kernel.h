@@ -10,6 +10,8 @@
  * Most kernels are then bilinear: a product of two vectors (vector.h). auto is
  * not. It mixes two bilinear kernels, its views, and has the parts of both.
  *
+ * Several kernels can be added up (sum.h).
+ *
  * The kinds are a table in kinds.c. Code outside this folder asks for the
  * properties below, and never for a kind.
  */
@@ -35,6 +37,7 @@ typedef struct SskKernel
 	bool normalized;
 	bool idf;
 	bool binary;
+	bool sublinear;
 	bool damped; /* only the main view of auto is */
 	SskCleaning clean;
 	const struct SskIdf *weights; /* with idf: NULL until fitted */
@@ -55,9 +58,9 @@ typedef enum SskView
 /* A long view is one part: the different runs of this many characters. */
 #define SSK_LONG_N 10
 
-/* The defaults of the functions that compare texts, and of matrices and learning. */
+/* auto, the default for comparing texts and for training; and span, that of matrices. */
 extern SskKernel SskComparingKernel(void);
-extern SskKernel SskLearningKernel(void);
+extern SskKernel SskMatrixKernel(void);
 
 /* The papers' kernels, ssk and lp, for texts as given. theta may be NULL. */
 extern SskKernel SskPaperKernel(bool pruned, int32_t n, double lambda, const int32_t *theta,
@@ -116,7 +119,10 @@ extern void SskRequireThreshold(const SskKernel *kernel, double threshold, const
 extern SskKernel SskKernelParse(const char *source, char **weights);
 extern char *SskKernelFormat(const SskKernel *kernel, const char *weights);
 
-/* The binary form, with its format version and any weights. Equal kernels give equal bytes. */
+/*
+ * The binary form, with its format version and any weights. Equal kernels give
+ * equal bytes. Reading refuses a sum (sum.h), as does parsing.
+ */
 extern void SskKernelWrite(const SskKernel *kernel, SskWriter *writer);
 extern SskKernel SskKernelRead(SskReader *reader);
 

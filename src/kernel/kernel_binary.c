@@ -2,32 +2,44 @@
  * The binary form of a kernel: the version, the kind, each option that the kind
  * takes in printing order, and with idf whether weights follow.
  *
- * Format 1 has no clean=loose, and no idf for auto. Whatever it can express is
- * written in it, so that equal kernels have equal bytes whichever release stored them.
+ * Format 1 has no clean=loose, sublinear, idf for auto or n for word. Whatever it
+ * can express is written in it, so that equal kernels have equal bytes whichever
+ * release stored them.
  */
 #include "features/idf.h"
 #include "kernel/kinds.h"
+#include "kernel/sum.h"
 
-#define FORMAT_VERSION 2
 #define WEIGHTS_VERSION 1
 
 static bool
-StoresIdf(const SskKernel *kernel, int version)
+Stores(SskKind kind, SskOption option, int version)
 {
-	return SskKindTakes(kernel->kind, SSK_OPTION_IDF) &&
-		   (version > 1 || SskKernelIsBilinear(kernel));
+	bool is_later = option == SSK_OPTION_SUBLINEAR ||
+					(option == SSK_OPTION_IDF && kind == SSK_KIND_AUTO) ||
+					(option == SSK_OPTION_N && kind == SSK_KIND_WORD);
+
+	return SskKindTakes(kind, option) && (version > 1 || !is_later);
+}
+
+static bool
+FitsFormat1(const SskKernel *kernel)
+{
+	return SskUnpadded(kernel->clean) != SSK_CLEAN_LOOSE && !kernel->sublinear &&
+		   (!kernel->idf || Stores(kernel->kind, SSK_OPTION_IDF, 1)) &&
+		   (kernel->n_max == SskKernelDefault(kernel->kind).n_max ||
+			Stores(kernel->kind, SSK_OPTION_N, 1));
 }
 
 void
 SskKernelWrite(const SskKernel *kernel, SskWriter *writer)
 {
 	SskKind kind = kernel->kind;
-	SskCleaning clean = SskUnpadded(kernel->clean);
-	int version = clean == SSK_CLEAN_LOOSE || (kernel->idf && !StoresIdf(kernel, 1)) ? 2 : 1;
+	int version = FitsFormat1(kernel) ? 1 : SSK_KERNEL_FORMAT;
 
 	SskWriteNumber(writer, version);
 	SskWriteNumber(writer, kind);
-	if (SskKindTakes(kind, SSK_OPTION_N))
+	if (Stores(kind, SSK_OPTION_N, version))
 	{
 		SskWriteNumber(writer, (uint64_t) kernel->n_min);
 		SskWriteNumber(writer, (uint64_t) kernel->n_max);
@@ -40,11 +52,13 @@ SskKernelWrite(const SskKernel *kernel, SskWriter *writer)
 		SskWriteNumber(writer, (uint64_t) kernel->gap);
 	if (SskKindTakes(kind, SSK_OPTION_NORMALIZED))
 		SskWriteNumber(writer, kernel->normalized);
-	SskWriteNumber(writer, clean);
-	if (StoresIdf(kernel, version))
+	SskWriteNumber(writer, SskUnpadded(kernel->clean));
+	if (Stores(kind, SSK_OPTION_IDF, version))
 		SskWriteNumber(writer, kernel->idf);
 	if (SskKindTakes(kind, SSK_OPTION_BINARY))
 		SskWriteNumber(writer, kernel->binary);
+	if (Stores(kind, SSK_OPTION_SUBLINEAR, version))
+		SskWriteNumber(writer, kernel->sublinear);
 	if (kernel->idf)
 		SskWriteNumber(writer, kernel->weights != NULL);
 	if (kernel->weights != NULL)
@@ -54,11 +68,16 @@ SskKernelWrite(const SskKernel *kernel, SskWriter *writer)
 SskKernel
 SskKernelRead(SskReader *reader)
 {
-	int version = SskReadVersion(reader, FORMAT_VERSION);
-	SskKind kind = (SskKind) SskReadNumber(reader, SSK_KINDS - 1);
-	SskKernel kernel = SskKernelDefault(kind);
+	int version;
+	SskKind kind;
+	SskKernel kernel;
 
-	if (SskKindTakes(kind, SSK_OPTION_N))
+	if (SskSumComesNext(reader))
+		SskRefuseSum();
+	version = SskReadVersion(reader, SSK_KERNEL_FORMAT);
+	kind = (SskKind) SskReadNumber(reader, SSK_KINDS - 1);
+	kernel = SskKernelDefault(kind);
+	if (Stores(kind, SSK_OPTION_N, version))
 	{
 		kernel.n_min = (int32_t) SskReadNumber(reader, SSK_MAX_N);
 		kernel.n_max = (int32_t) SskReadNumber(reader, SSK_MAX_N);
@@ -73,10 +92,12 @@ SskKernelRead(SskReader *reader)
 		kernel.normalized = SskReadNumber(reader, 1) == 1;
 	kernel.clean =
 		(SskCleaning) SskReadNumber(reader, version > 1 ? SSK_CLEAN_LOOSE : SSK_CLEAN_WORDS);
-	if (StoresIdf(&kernel, version))
+	if (Stores(kind, SSK_OPTION_IDF, version))
 		kernel.idf = SskReadNumber(reader, 1) == 1;
 	if (SskKindTakes(kind, SSK_OPTION_BINARY))
 		kernel.binary = SskReadNumber(reader, 1) == 1;
+	if (Stores(kind, SSK_OPTION_SUBLINEAR, version))
+		kernel.sublinear = SskReadNumber(reader, 1) == 1;
 	SskKernelValidate(&kernel);
 	if (kernel.idf && SskReadNumber(reader, 1) == 1)
 		kernel.weights = SskIdfRead(reader);

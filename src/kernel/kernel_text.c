@@ -1,5 +1,6 @@
 /* The text form of a kernel: kind, or kind(option=value, ...). */
 #include "kernel/kinds.h"
+#include "kernel/sum.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -15,8 +16,8 @@
 /* Room for every option at its longest. */
 #define MAX_OPTIONS_TEXT 256
 
-static const char *const option_names[SSK_OPTIONS] = {"n",			"lambda", "theta", "gap",
-													  "normalized", "clean",  "idf",   "binary"};
+static const char *const option_names[SSK_OPTIONS] = {
+	"n", "lambda", "theta", "gap", "normalized", "clean", "idf", "binary", "sublinear"};
 static const char *const cleaning_names[] = {"none", "fold", "words", "loose"};
 
 typedef struct Word
@@ -24,13 +25,14 @@ typedef struct Word
 	char chars[MAX_WORD + 1];
 } Word;
 
-static void __attribute__((noreturn)) RefuseSyntax(const char *expected)
+void
+SskRefuseKernelSyntax(const char *expected)
 {
 	SskError(SSK_MALFORMED, SYNTAX_HINT, "invalid ssk_kernel value: expected %s", expected);
 }
 
-static bool
-Accept(const char **next, const char *token)
+bool
+SskAcceptToken(const char **next, const char *token)
 {
 	*next += strspn(*next, SPACES);
 	if (strncmp(*next, token, strlen(token)) != 0)
@@ -54,14 +56,14 @@ ReadWord(const char **next, const char *expected)
 		if (c >= 'A' && c <= 'Z')
 			c = (char) (c - 'A' + 'a');
 		if (c == '\0' || !strchr("abcdefghijklmnopqrstuvwxyz0123456789_+-.", c) ||
-			strncmp(*next, "..", 2) == 0)
+			strncmp(*next, "..", 2) == 0 || (c == '+' && word.chars[0] >= 'a'))
 			break;
 		if (length == MAX_WORD)
-			RefuseSyntax(expected);
+			SskRefuseKernelSyntax(expected);
 		word.chars[length++] = c;
 	}
 	if (length == 0)
-		RefuseSyntax(expected);
+		SskRefuseKernelSyntax(expected);
 	return word;
 }
 
@@ -118,7 +120,7 @@ ReadLengths(const char **next, const Word *first, SskKernel *kernel)
 		return;
 	}
 	kernel->n_min = kernel->n_max = ToInteger(SSK_OPTION_N, first);
-	if (Accept(next, ".."))
+	if (SskAcceptToken(next, ".."))
 	{
 		Word last = ReadWord(next, "the end of the range");
 
@@ -166,6 +168,9 @@ ReadValue(const char **next, SskOption option, SskKernel *kernel)
 			break;
 		case SSK_OPTION_BINARY:
 			kernel->binary = ToBoolean(option, &value);
+			break;
+		case SSK_OPTION_SUBLINEAR:
+			kernel->sublinear = ToBoolean(option, &value);
 			break;
 	}
 }
@@ -235,8 +240,8 @@ ReadOptions(const char **next, SskKernel *kernel, char **weights)
 		Word name = ReadWord(next, "an option's name");
 		SskOption option;
 
-		if (!Accept(next, "="))
-			RefuseSyntax("\"=\" after an option's name");
+		if (!SskAcceptToken(next, "="))
+			SskRefuseKernelSyntax("\"=\" after an option's name");
 		if (weights != NULL && *weights == NULL && strcmp(name.chars, "weights") == 0)
 		{
 			*weights = ReadWeights(next);
@@ -248,43 +253,53 @@ ReadOptions(const char **next, SskKernel *kernel, char **weights)
 					 name.chars);
 		given |= 1U << option;
 		ReadValue(next, option, kernel);
-	} while (Accept(next, ","));
-	if (!Accept(next, ")"))
-		RefuseSyntax("\",\" or \")\" after an option");
+	} while (SskAcceptToken(next, ","));
+	if (!SskAcceptToken(next, ")"))
+		SskRefuseKernelSyntax("\",\" or \")\" after an option");
 	return given;
+}
+
+SskKernel
+SskKernelParseNext(const char **next, char **weights)
+{
+	SskKernel kernel = SskKernelDefault(ReadKind(next));
+	unsigned given = 0;
+
+	if (weights != NULL)
+		*weights = NULL;
+	if (SskAcceptToken(next, "(") && !SskAcceptToken(next, ")"))
+		given = ReadOptions(next, &kernel, weights);
+	*next += strspn(*next, SPACES);
+	if (**next != '\0' && **next != '+')
+		SskRefuseKernelSyntax("\"+\" or nothing after a kernel");
+	if (given >> SSK_OPTION_THETA & 1)
+		SskKernelSetTheta(&kernel, kernel.theta);
+	if (weights != NULL && *weights != NULL && !kernel.idf)
+		SskRefuseKernelSyntax("idf=true with weights");
+	SskKernelValidate(&kernel);
+	return kernel;
 }
 
 SskKernel
 SskKernelParse(const char *source, char **weights)
 {
-	SskKernel kernel = SskKernelDefault(ReadKind(&source));
-	unsigned given = 0;
+	char *encoded[SSK_MAX_TERMS];
+	SskSum sum = SskSumParse(source, weights != NULL ? encoded : NULL);
+	SskKernel kernel = *SskOnlyKernel(&sum);
 
 	if (weights != NULL)
-		*weights = NULL;
-	if (Accept(&source, "(") && !Accept(&source, ")"))
-		given = ReadOptions(&source, &kernel, weights);
-	if (source[strspn(source, SPACES)] != '\0')
-		RefuseSyntax("nothing after the kernel");
-	if (given >> SSK_OPTION_THETA & 1)
-		SskKernelSetTheta(&kernel, kernel.theta);
-	if (weights != NULL && *weights != NULL && !kernel.idf)
-		RefuseSyntax("idf=true with weights");
-	SskKernelValidate(&kernel);
+		*weights = encoded[0];
+	SskFree(sum.terms);
 	return kernel;
 }
 
-/* The fewest digits that read back as the same number. */
-static void
-AppendDouble(char *buffer, double value)
+void
+SskFormatDouble(char buffer[SSK_DOUBLE_TEXT], double value)
 {
-	size_t start = strlen(buffer);
-
-	for (int digits = 1; digits <= 17; digits++)
+	for (int digits = value >= 1 && value < 1e6 ? 6 : 1; digits <= 17; digits++)
 	{
-		buffer[start] = '\0';
-		Append(buffer, "%.*g", digits, value);
-		if (strtod(buffer + start, NULL) == value)
+		(void) snprintf(buffer, SSK_DOUBLE_TEXT, "%.*g", digits, value);
+		if (strtod(buffer, NULL) == value)
 			break;
 	}
 }
@@ -303,7 +318,7 @@ AppendValue(char *buffer, SskOption option, const SskKernel *kernel)
 				Append(buffer, "%d..%d", kernel->n_min, kernel->n_max);
 			break;
 		case SSK_OPTION_LAMBDA:
-			AppendDouble(buffer, kernel->lambda);
+			SskFormatDouble(buffer + strlen(buffer), kernel->lambda);
 			break;
 		case SSK_OPTION_THETA:
 			Append(buffer, "%d", kernel->theta);
@@ -323,7 +338,21 @@ AppendValue(char *buffer, SskOption option, const SskKernel *kernel)
 		case SSK_OPTION_BINARY:
 			Append(buffer, "%s", kernel->binary ? "true" : "false");
 			break;
+		case SSK_OPTION_SUBLINEAR:
+			Append(buffer, "%s", kernel->sublinear ? "true" : "false");
+			break;
 	}
+}
+
+/* Options that a kind did not have in format 1 are left out at their defaults. */
+static bool
+IsPrinted(const SskKernel *kernel, SskOption option)
+{
+	return SskKindTakes(kernel->kind, option) &&
+		   !(option == SSK_OPTION_THETA && kernel->theta == SSK_DEFAULT_THETA) &&
+		   !(option == SSK_OPTION_IDF && kernel->kind == SSK_KIND_AUTO && !kernel->idf) &&
+		   !(option == SSK_OPTION_N && kernel->kind == SSK_KIND_WORD && kernel->n_max == 1) &&
+		   !(option == SSK_OPTION_SUBLINEAR && !kernel->sublinear);
 }
 
 char *
@@ -338,9 +367,7 @@ SskKernelFormat(const SskKernel *kernel, const char *weights)
 	Append(buffer, "%s", SskKindName(kernel->kind));
 	for (int option = 0; option < SSK_OPTIONS; option++)
 	{
-		if (!SskKindTakes(kernel->kind, (SskOption) option) ||
-			(option == SSK_OPTION_THETA && kernel->theta == SSK_DEFAULT_THETA) ||
-			(option == SSK_OPTION_IDF && !kernel->idf && !SskKernelIsBilinear(kernel)))
+		if (!IsPrinted(kernel, (SskOption) option))
 			continue;
 		Append(buffer, "%s%s=", separator, option_names[option]);
 		AppendValue(buffer, (SskOption) option, kernel);

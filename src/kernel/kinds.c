@@ -11,7 +11,8 @@
 
 #define TAKES(option) (1U << SSK_OPTION_##option)
 #define USUAL (TAKES(N) | TAKES(NORMALIZED) | TAKES(CLEAN))
-#define COUNTS (TAKES(IDF) | TAKES(BINARY))
+#define WEIGHTED (TAKES(IDF) | TAKES(SUBLINEAR))
+#define COUNTS (WEIGHTED | TAKES(BINARY))
 
 typedef struct Kind
 {
@@ -39,17 +40,14 @@ static const Kind kinds[SSK_KINDS] = {
 					 {.form = &SskGappedForm, .shared_gap = true}},
 	[SSK_KIND_NGRAM] = {"ngram", USUAL | COUNTS, 3, SSK_CLEAN_FOLD, {.form = &SskGappedForm}},
 	[SSK_KIND_SPAN] = {"span",
-					   USUAL | TAKES(LAMBDA) | TAKES(GAP) | TAKES(IDF),
+					   USUAL | TAKES(LAMBDA) | TAKES(GAP) | WEIGHTED,
 					   3,
 					   SSK_CLEAN_FOLD,
 					   {.form = &SskGappedForm}},
 	[SSK_KIND_SSK] =
 		{"ssk", USUAL | TAKES(LAMBDA), 3, SSK_CLEAN_FOLD, {.form = &SskFullForm, .any_gap = true}},
-	[SSK_KIND_WORD] = {"word",
-					   TAKES(NORMALIZED) | TAKES(CLEAN) | COUNTS,
-					   1,
-					   SSK_CLEAN_WORDS,
-					   {.form = &SskWordsForm, .by_words = true}},
+	[SSK_KIND_WORD] =
+		{"word", USUAL | COUNTS, 1, SSK_CLEAN_WORDS, {.form = &SskWordsForm, .by_words = true}},
 };
 
 const char *
@@ -129,6 +127,7 @@ BilinearPart(const SskKernel *kernel, int index)
 	part.n = kernel->n_min + index;
 	part.lambda = SskKindTakes(kernel->kind, SSK_OPTION_LAMBDA) ? kernel->lambda : 1;
 	part.binary |= kernel->binary;
+	part.sublinear = kernel->sublinear;
 	part.damped = kernel->damped;
 	part.idf = kernel->weights;
 	part.work_share = index == 0 ? 1 : part.n / ((index + 1) * (kernel->n_min + index / 2.0));

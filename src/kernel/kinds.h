@@ -28,15 +28,29 @@ typedef enum SskOption
 	SSK_OPTION_NORMALIZED,
 	SSK_OPTION_CLEAN,
 	SSK_OPTION_IDF,
-	SSK_OPTION_BINARY
+	SSK_OPTION_BINARY,
+	SSK_OPTION_SUBLINEAR
 } SskOption;
 
-#define SSK_OPTIONS 8
+#define SSK_OPTIONS 9
 
 extern const char *SskKindName(SskKind kind);
 extern bool SskKindTakes(SskKind kind, SskOption option);
 extern bool SskKindTakesAllLengths(SskKind kind);
 extern SskKernel SskKernelDefault(SskKind kind);
+
+/* One kernel of a text form, after which `*next` is left. For `weights`, see SskKernelParse. */
+extern SskKernel SskKernelParseNext(const char **next, char **weights);
+extern bool SskAcceptToken(const char **next, const char *token);
+extern void SskRefuseKernelSyntax(const char *expected) __attribute__((noreturn));
+
+/* The fewest digits that read back as the same number. */
+#define SSK_DOUBLE_TEXT 32
+extern void SskFormatDouble(char buffer[SSK_DOUBLE_TEXT], double value);
+
+/* In a binary form, it stands for the kind. */
+#define SSK_SUM_TAG 127
+#define SSK_KERNEL_FORMAT 2
 
 /* Raises an error for parameters out of range; settles those with several spellings. */
 extern void SskKernelValidate(SskKernel *kernel);

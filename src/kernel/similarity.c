@@ -2,6 +2,7 @@
 #include "kernel/similarity.h"
 
 #include "base/costs.h"
+#include "features/words.h"
 #include "kernel/auto.h"
 #include "kernel/kinds.h"
 #include "kernel/normalize.h"
@@ -108,13 +109,16 @@ PairLongness(SskPrepared *a, SskPrepared *b)
 	return fmax(SskPreparedLongness(a), SskPreparedLongness(b));
 }
 
-/* How many parts of the main view the text is long enough for. */
-static int
-LiveParts(const SskPrepared *prepared)
+int
+SskLiveParts(const SskPrepared *prepared)
 {
+	const SskPart *longest = &prepared->parts[prepared->main_parts - 1].part;
+	int32_t length = prepared->text.length;
 	int count = 0;
 
-	while (count < prepared->main_parts && prepared->parts[count].part.n <= prepared->text.length)
+	if (longest->by_words && longest->n > 1)
+		length = SskCountWords(prepared->text, longest->n);
+	while (count < prepared->main_parts && prepared->parts[count].part.n <= length)
 		count++;
 	return count;
 }
@@ -128,7 +132,7 @@ SskPreparedScale(SskPrepared *prepared, int part)
 	if (prepared->kernel.normalized && !own->has_features)
 		self = SskPreparedSelf(prepared, part);
 	return SskPartScale(&prepared->kernel, &own->part, self,
-						part < prepared->main_parts ? LiveParts(prepared) : 1);
+						part < prepared->main_parts ? SskLiveParts(prepared) : 1);
 }
 
 double
@@ -137,7 +141,7 @@ SskPairScale(SskPrepared *a, SskPrepared *b, int part)
 	if (!a->kernel.normalized)
 		return SskPreparedScale(a, part) * SskPreparedScale(b, part);
 	return SskNormalize((SskBigFloat){1, 0}, SskPreparedSelf(a, part), SskPreparedSelf(b, part)) /
-		   (part < a->main_parts ? sqrt(LiveParts(a) * LiveParts(b)) : 1);
+		   (part < a->main_parts ? sqrt(SskLiveParts(a) * SskLiveParts(b)) : 1);
 }
 
 /* The longer text's own value costs the most, so it comes first and meets any limit early. */
@@ -179,7 +183,7 @@ MainValue(SskPrepared *a, SskPrepared *b)
 	for (int part = a->main_parts - 1; part >= 0; part--)
 		sum += NormalizedPart(a, b, part);
 	if (a->main_parts > 1 && sum > 0)
-		sum /= sqrt(LiveParts(a) * LiveParts(b));
+		sum /= sqrt(SskLiveParts(a) * SskLiveParts(b));
 	return sum > 1 && !SskKernelMayPassOne(&a->kernel) ? 1 : sum;
 }
 

@@ -50,6 +50,9 @@ extern const SskFeatures *SskPreparedFeatures(SskPrepared *prepared, int part);
 
 extern double SskPreparedLongness(SskPrepared *prepared);
 
+/* How many parts of the main view the text is long enough for. */
+extern int SskLiveParts(const SskPrepared *prepared);
+
 /* SskPartScale for this text. */
 extern double SskPreparedScale(SskPrepared *prepared, int part);
 

@@ -48,13 +48,13 @@ SskStateMemoryLeft(void *state)
 	return SskMaxMemory() - Min(SskMaxMemory(), (size_t) MemoryOf(state)->bytes);
 }
 
-SskKernel
-SskAggregateKernel(FunctionCallInfo fcinfo, int argument, const char *function)
+SskSum
+SskAggregateKernel(FunctionCallInfo fcinfo, int argument, SskKernel usual, const char *function)
 {
 	if (argument >= PG_NARGS())
-		return SskLearningKernel();
+		return SskSumOf(usual);
 	SskRequireArgument(fcinfo, argument, "kernel", function);
-	return SskKernelFromDatum(PG_GETARG_DATUM(argument));
+	return SskSumFromDatum(PG_GETARG_DATUM(argument));
 }
 
 void

@@ -26,8 +26,9 @@ extern void SskStateLeave(void *state);
 /* What the group has left of ssk.max_memory, for its final function. */
 extern size_t SskStateMemoryLeft(void *state);
 
-/* The kernel of an aggregate: its argument, or the default if it was called without. */
-extern SskKernel SskAggregateKernel(FunctionCallInfo fcinfo, int argument, const char *function);
+/* The kernel of an aggregate: its argument, or `usual` if it was called without. */
+extern SskSum SskAggregateKernel(FunctionCallInfo fcinfo, int argument, SskKernel usual,
+								 const char *function);
 
 /*
  * For each row of an aggregate: refuses a kernel argument that differs from the

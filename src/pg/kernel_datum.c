@@ -3,28 +3,38 @@
 #include "access/detoast.h"
 #include "utils/memutils.h"
 
-/* No kernel without weights is larger. Reading one is quicker than looking it up. */
+/* No single kernel without weights is larger. Reading one is quicker than looking it up. */
 #define SMALL_KERNEL_BYTES 64
 
 void *
-SskKernelUnpack(SskReader *reader)
+SskSumUnpack(SskReader *reader)
 {
-	SskKernel *kernel = SSK_NEW(SskKernel, 1);
+	SskSum *sum = SSK_NEW(SskSum, 1);
 
-	*kernel = SskKernelRead(reader);
+	*sum = SskSumRead(reader);
 	SskReaderClose(reader);
-	return kernel;
+	return sum;
+}
+
+SskSum
+SskSumFromDatum(Datum value)
+{
+	SskReader reader;
+
+	if (toast_raw_datum_size(value) > SMALL_KERNEL_BYTES)
+		return SskSumCopy(SskStoredPin(value, SSK_KERNEL_TYPE, SskSumUnpack));
+	reader = SskStoredReader(value, SSK_KERNEL_TYPE);
+	return SskSumRead(&reader);
 }
 
 SskKernel
 SskKernelFromDatum(Datum value)
 {
-	SskReader reader;
+	SskSum sum = SskSumFromDatum(value);
+	SskKernel kernel = *SskOnlyKernel(&sum);
 
-	if (toast_raw_datum_size(value) > SMALL_KERNEL_BYTES)
-		return *(const SskKernel *) SskStoredPin(value, SSK_KERNEL_TYPE, SskKernelUnpack);
-	reader = SskStoredReader(value, SSK_KERNEL_TYPE);
-	return SskKernelRead(&reader);
+	SskFree(sum.terms);
+	return kernel;
 }
 
 /* Input and output must work under any limit, or a dump could not be made or restored. */
@@ -45,39 +55,48 @@ EndConversion(MemoryContext caller, const void *result, size_t size)
 }
 
 static Datum
-EndInput(MemoryContext caller, const SskKernel *kernel)
+EndInput(MemoryContext caller, const SskSum *sum)
 {
-	const void *value = DatumGetPointer(SskKernelToDatum(kernel));
+	const void *value = DatumGetPointer(SskSumToDatum(sum));
 
 	return PointerGetDatum(EndConversion(caller, value, VARSIZE(value)));
 }
 
 Datum
-SskKernelToDatum(const SskKernel *kernel)
+SskSumToDatum(const SskSum *sum)
 {
 	SskWriter writer = {0};
 	Datum value;
 
-	SskKernelWrite(kernel, &writer);
+	SskSumWrite(sum, &writer);
 	value = SskStoredMake(writer.bytes, writer.size);
 	SskFree(writer.bytes);
 	return value;
 }
 
 Datum
+SskKernelToDatum(const SskKernel *kernel)
+{
+	return SskSumToDatum(&(SskSum){1, &(SskTerm){.weight = 1, .kernel = *kernel}});
+}
+
+Datum
 SskKernelFromString(const char *source)
 {
 	MemoryContext caller = BeginConversion();
-	char *encoded;
-	SskKernel kernel = SskKernelParse(source, &encoded);
+	char *encoded[SSK_MAX_TERMS];
+	SskSum sum = SskSumParse(source, encoded);
 
-	if (encoded != NULL)
+	for (int32 i = 0; i < sum.count; i++)
 	{
-		SskReader reader = SskBase64Decode(encoded, SSK_KERNEL_TYPE);
+		SskReader reader;
 
-		kernel.weights = SskKernelReadWeights(&reader);
+		if (encoded[i] == NULL)
+			continue;
+		reader = SskBase64Decode(encoded[i], SSK_KERNEL_TYPE);
+		sum.terms[i].kernel.weights = SskKernelReadWeights(&reader);
 	}
-	return EndInput(caller, &kernel);
+	return EndInput(caller, &sum);
 }
 
 char *
@@ -85,14 +104,20 @@ SskKernelToString(Datum value)
 {
 	MemoryContext caller = BeginConversion();
 	SskReader reader = SskStoredReader(value, SSK_KERNEL_TYPE);
-	SskKernel kernel = SskKernelRead(&reader);
-	SskWriter writer = {0};
+	SskSum sum = SskSumRead(&reader);
+	char *encoded[SSK_MAX_TERMS] = {NULL};
 	char *form;
 
-	if (kernel.weights != NULL)
-		SskKernelWriteWeights(kernel.weights, &writer);
-	form = SskKernelFormat(&kernel,
-						   kernel.weights ? SskBase64Encode(writer.bytes, writer.size) : NULL);
+	for (int32 i = 0; i < sum.count; i++)
+	{
+		SskWriter writer = {0};
+
+		if (sum.terms[i].kernel.weights == NULL)
+			continue;
+		SskKernelWriteWeights(sum.terms[i].kernel.weights, &writer);
+		encoded[i] = SskBase64Encode(writer.bytes, writer.size);
+	}
+	form = SskSumFormat(&sum, encoded);
 	return EndConversion(caller, form, strlen(form) + 1);
 }
 
@@ -102,5 +127,5 @@ SskKernelFromBytes(const char *bytes, int size)
 	MemoryContext caller = BeginConversion();
 	SskReader reader = SskReaderOpen(bytes, size, SSK_KERNEL_TYPE);
 
-	return EndInput(caller, SskKernelUnpack(&reader));
+	return EndInput(caller, SskSumUnpack(&reader));
 }

@@ -107,6 +107,7 @@ GetConstant(PlannerInfo *root, Node *expression, Datum *value)
 static bool
 PrepareTrial(Trial *trial, const SupportRequestSelectivity *request, int open_side, bool is_phrase)
 {
+	SskSum sum;
 	SskKernel kernel;
 	double patterns = 0;
 
@@ -114,8 +115,9 @@ PrepareTrial(Trial *trial, const SupportRequestSelectivity *request, int open_si
 		!GetConstant(request->root, lfourth(request->args), &trial->kernel) ||
 		toast_raw_datum_size(trial->kernel) > LONGEST_TRIED)
 		return false;
-	kernel = SskKernelFromDatum(trial->kernel);
-	if (!SskKernelIsIndexable(&kernel) || SskKernelNeedsFitting(&kernel))
+	sum = SskSumFromDatum(trial->kernel);
+	kernel = sum.terms[0].kernel;
+	if (!SskSumIsPlain(&sum) || !SskKernelIsIndexable(&kernel) || SskKernelNeedsFitting(&kernel))
 		return false;
 	if (is_phrase && (open_side != 0 || SskKernelIsBilinear(&kernel) ||
 					  toast_raw_datum_size(trial->text) > LONGEST_TRIED_PHRASE))

@@ -61,7 +61,11 @@ CaseKernel(SskKind kind)
 	}
 	kernel.normalized = OneIn(2);
 	if (kind == SSK_KIND_WORD)
+	{
 		kernel.clean = OneIn(2) ? SSK_CLEAN_NONE : SSK_CLEAN_WORDS;
+		kernel.n_max = RandomBetween(1, 3);
+		kernel.n_min = RandomBetween(1, kernel.n_max);
+	}
 	else
 		ChooseLengths(&kernel);
 	if (kind == SSK_KIND_SSK || kind == SSK_KIND_LP || kind == SSK_KIND_SPAN)
@@ -74,6 +78,7 @@ CaseKernel(SskKind kind)
 	if (kind == SSK_KIND_NGRAM || kind == SSK_KIND_WORD)
 		kernel.binary = OneIn(3);
 	kernel.idf = OneIn(4) && SskKernelIsLinear(&kernel);
+	kernel.sublinear = OneIn(5) && SskKernelIsLinear(&kernel);
 	SskKernelValidate(&kernel);
 	return kernel;
 }

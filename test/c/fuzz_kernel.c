@@ -61,7 +61,7 @@ UseKernel(void *argument)
 	SskTallyShared(&(SskTally){0}, a, b, 1);
 	if (kernel->kind == SSK_KIND_AUTO)
 		return;
-	SskGramSquare(kernel, texts, 2, (SskMatrix){cells, 2, 1});
+	SskGramSquare(kernel, texts, 2, SskMatrixOf(cells, 2));
 	REQUIRE(TestClose(cells[1], value));
 }
 

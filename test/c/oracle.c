@@ -92,7 +92,8 @@ ProgramCost(const SskKernel *kernel, int32_t n, SskText s, SskText t)
 	double letters = SSK_MAX(1, DistinctCharacters(s, 30));
 	int32_t gap = Gap(kernel, n);
 
-	if (kernel->kind == SSK_KIND_WORD || kernel->binary || kernel->idf || kernel->damped)
+	if (kernel->kind == SSK_KIND_WORD || kernel->binary || kernel->idf || kernel->damped ||
+		kernel->sublinear)
 		return INFINITY;
 	if (kernel->kind == SSK_KIND_DISTINCT)
 		return cells * SSK_MAX(n, 1) * letters * 2;
@@ -130,7 +131,7 @@ OracleList(const Oracle *oracle, int32_t n, OracleText *text)
 
 	if (!text->lists[n].terms)
 		text->lists[n] = kernel->kind == SSK_KIND_WORD
-							 ? OracleWords(text->text)
+							 ? OracleWords(text->text, n)
 							 : OracleOccurrences(text->text, n, Gap(kernel, n));
 	return &text->lists[n];
 }
@@ -173,6 +174,17 @@ Damped(const SskKernel *kernel, const OracleTerm *terms, int32_t count)
 	return weight > 1 ? 1 + logl(weight) / 2 : weight;
 }
 
+static long double
+Sublinear(const SskKernel *kernel, int32_t n, const OracleTerm *terms, int32_t count)
+{
+	long double lambda = HasLambda(kernel) ? kernel->lambda : 1;
+	long double weight = 0;
+
+	for (int32_t i = 0; i < count; i++)
+		weight += terms[i].amount * __builtin_powil(lambda, terms[i].skipped);
+	return (weight > 1 ? 1 + logl(weight) : weight) * __builtin_powil(lambda, n);
+}
+
 /* The sum over all pairs of occurrences of one subsequence, whose terms start at a and b. */
 static long double
 SumOverOccurrences(const SskKernel *kernel, int32_t n, const OracleTerm *a, int32_t a_count,
@@ -182,6 +194,8 @@ SumOverOccurrences(const SskKernel *kernel, int32_t n, const OracleTerm *a, int3
 
 	if (kernel->binary || kernel->kind == SSK_KIND_DISTINCT)
 		return 1;
+	if (kernel->sublinear)
+		return Sublinear(kernel, n, a, a_count) * Sublinear(kernel, n, b, b_count);
 	if (kernel->damped)
 		return Damped(kernel, a, a_count) * Damped(kernel, b, b_count);
 	for (int32_t i = 0; i < a_count; i++)
@@ -261,10 +275,7 @@ Self(const Oracle *oracle, int32_t n, OracleText *text)
 	return text->selves[n];
 }
 
-/* Words have no length; they are filed under 1. */
-#define FOR_EACH_LENGTH(n, kernel)                                                                 \
-	for (int32_t n = (kernel)->kind == SSK_KIND_WORD ? 1 : (kernel)->n_min;                        \
-		 (n) <= ((kernel)->kind == SSK_KIND_WORD ? 1 : (kernel)->n_max); (n)++)
+#define FOR_EACH_LENGTH(n, kernel) for (int32_t n = (kernel)->n_min; (n) <= (kernel)->n_max; (n)++)
 
 static int32_t
 LengthsWithFeatures(const Oracle *oracle, OracleText *text)

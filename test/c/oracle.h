@@ -16,7 +16,7 @@ typedef enum OracleMethod
 {
 	ORACLE_CHEAPER,
 	ORACLE_ENUMERATION,
-	ORACLE_PROGRAM /* wherever there is one: not for words, binary or idf */
+	ORACLE_PROGRAM /* wherever there is one: not for words, binary, sublinear or idf */
 } OracleMethod;
 
 /* A subsequence with an amount. In a text's list: how many of its occurrences skip so much. */
@@ -72,7 +72,7 @@ extern int OracleCompare(SskText a, SskText b);
 extern void OracleAppend(OracleTerms *terms, OracleTerm term);
 extern bool OracleIsWordChar(SskChar c);
 extern OracleTerms OracleOccurrences(SskText text, int32_t n, int32_t gap);
-extern OracleTerms OracleWords(SskText text);
+extern OracleTerms OracleWords(SskText text, int32_t n);
 
 /* oracle_programs.c */
 

@@ -136,14 +136,30 @@ Runs(SskText text, bool (*belongs)(SskChar))
 			OracleAppend(&found, (OracleTerm){{text.chars + start, end - start}, 0, 1});
 		start = end + 1;
 	}
-	return Count(found);
+	return found;
 }
 
 /* The pieces that clean=words would leave, whether or not the text has been through it. */
 OracleTerms
-OracleWords(SskText text)
+OracleWords(SskText text, int32_t n)
 {
 	OracleTerms words = Runs(text, OracleIsWordChar);
+	OracleTerms found = {0};
 
-	return words.count > 0 ? words : Runs(text, IsNotSpace);
+	if (words.count == 0)
+		words = Runs(text, IsNotSpace);
+	for (int32_t first = 0; first + n <= words.count; first++)
+	{
+		SskChar *chars = SSK_NEW(SskChar, text.length + 1);
+		int32_t length = 0;
+
+		for (int32_t i = first; i < first + n; i++)
+		{
+			for (int32_t k = 0; k < words.terms[i].spelling.length; k++)
+				chars[length++] = words.terms[i].spelling.chars[k];
+			chars[length++] = ' ';
+		}
+		OracleAppend(&found, (OracleTerm){{SSK_RESIZE(chars, length), length - 1}, 0, 1});
+	}
+	return Count(found);
 }

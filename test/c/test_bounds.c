@@ -15,7 +15,9 @@ static const char *const indexable[] = {"auto",
 										"span(n=1..3, gap=1, lambda=0.9)",
 										"span(n=5, gap=2, lambda=1e-90)",
 										"ngram(n=2, binary=true)",
-										"word"};
+										"word",
+										"word(n=1..2)",
+										"span(sublinear=true)"};
 
 static double
 Similarity(const SskKernel *kernel, SskText s, SskText t)

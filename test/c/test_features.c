@@ -52,6 +52,8 @@ ExpectedWeights(Case *c, const SskPart *part, const OracleTerms *list, int32_t *
 			weights[c->kernel.kind == SSK_KIND_LP ? term->skipped : 0] +=
 				idf * term->amount * powl(c->kernel.lambda, term->skipped);
 	}
+	if (c->kernel.sublinear && weights[0] > idf)
+		weights[0] = idf * (1 + logl(weights[0] / idf));
 }
 
 static void

@@ -48,8 +48,8 @@ MakeMatrix(int32_t rows, int32_t columns)
 	for (size_t i = 0; i < size; i++)
 		cells[i] = NAN;
 	if (RandomBetween(0, 1))
-		return (SskMatrix){cells, spacing * (columns + 1), spacing};
-	return (SskMatrix){cells, spacing, spacing * (rows + 1)};
+		return (SskMatrix){cells, spacing * (columns + 1), spacing, 0};
+	return (SskMatrix){cells, spacing, spacing * (rows + 1), 0};
 }
 
 static double

@@ -25,6 +25,8 @@ static const char *const kernels[] = {"auto",
 									  "ssk(n=4, normalized=false)",
 									  "ngram(n=2, binary=true)",
 									  "word(idf=true)",
+									  "word(n=1..2)",
+									  "span(sublinear=true)",
 									  "distinct(n=1..3)"};
 
 static const char *const short_kernels[] = {
