@@ -175,13 +175,19 @@ static void
 TimeTraining(const SskKernel *kernel)
 {
 	SskOptions options = SskOptionsDefault(SSK_CLASSIFICATION);
+	SskSum sum = SskSumOf(*kernel);
 	SskExamples examples = {0};
 
 	options.solver = SSK_SOLVER_LIBLINEAR;
 	for (int i = 0; i < TEXTS; i++)
-		SskExamplesAddLabelled(&examples, titles[i], (SskText){&(SskChar){'A' + i % 2}, 1});
-	REPORT(SskTrain(&examples, kernel, &options), SSK_COST_TRAINING_CHAR * TITLE * TEXTS,
-		   "training");
+	{
+		SskChar id = SskExamplesLabel(&examples, (SskText){&(SskChar){'A' + i % 2}, 1});
+		SskBody body = {.columns = 1};
+
+		body.bytes = SskTextToUtf8(titles[i], &body.size);
+		SskExamplesAddLabelled(&examples, body, &id, 1);
+	}
+	REPORT(SskTrain(&examples, &sum, &options), SSK_COST_TRAINING_CHAR * TITLE * TEXTS, "training");
 }
 
 int

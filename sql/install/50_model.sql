@@ -66,3 +66,27 @@ CREATE FUNCTION ssk_features(model ssk_model, top integer DEFAULT 20)
 	AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 100000 ROWS 40;
 COMMENT ON FUNCTION ssk_features(ssk_model, integer) IS
 	'the subsequences that speak most for each of a model''s labels';
+
+CREATE FUNCTION ssk_tags(model ssk_model, body text)
+	RETURNS text[]
+	AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 200;
+COMMENT ON FUNCTION ssk_tags(ssk_model, text) IS
+	'the tags that a model gives a text, best first';
+
+CREATE FUNCTION ssk_coverage(model ssk_model, body text)
+	RETURNS float8
+	AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 200;
+COMMENT ON FUNCTION ssk_coverage(ssk_model, text) IS
+	'how much of a text the model has seen before, from 0 to 1';
+
+CREATE FUNCTION ssk_explain_words(model ssk_model, body text, top integer DEFAULT 10)
+	RETURNS TABLE (label text, word text, start integer, contribution float8)
+	AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 5000 ROWS 10;
+COMMENT ON FUNCTION ssk_explain_words(ssk_model, text, integer) IS
+	'a score shared out among the text''s own words';
+
+CREATE FUNCTION ssk_scores(model ssk_model, body text, top integer)
+	RETURNS TABLE (label text, score float8, probability float8)
+	AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 300 ROWS 3;
+COMMENT ON FUNCTION ssk_scores(ssk_model, text, integer) IS
+	'the scores and probabilities of the best labels';

@@ -34,7 +34,7 @@ CREATE AGGREGATE ssk_train(body text, label "any") (
 	COMBINEFUNC = ssk_train_combine, SERIALFUNC = ssk_train_serialize,
 	DESERIALFUNC = ssk_train_deserialize, PARALLEL = SAFE);
 COMMENT ON AGGREGATE ssk_train(text, "any") IS
-	'trains a classifier, with the kernel span';
+	'trains a classifier';
 
 CREATE FUNCTION ssk_train_step(state internal, body text, label "any", kernel ssk_kernel)
 	RETURNS internal
@@ -70,7 +70,7 @@ CREATE AGGREGATE ssk_train_regression(body text, target float8) (
 	COMBINEFUNC = ssk_train_combine, SERIALFUNC = ssk_train_serialize,
 	DESERIALFUNC = ssk_train_deserialize, PARALLEL = SAFE);
 COMMENT ON AGGREGATE ssk_train_regression(text, float8) IS
-	'trains a regression, with the kernel span';
+	'trains a regression';
 
 CREATE FUNCTION ssk_train_regression_step(state internal, body text, target float8, kernel ssk_kernel)
 	RETURNS internal
@@ -106,7 +106,7 @@ CREATE AGGREGATE ssk_train_one_class(body text) (
 	COMBINEFUNC = ssk_train_combine, SERIALFUNC = ssk_train_serialize,
 	DESERIALFUNC = ssk_train_deserialize, PARALLEL = SAFE);
 COMMENT ON AGGREGATE ssk_train_one_class(text) IS
-	'trains a model of typical texts, with the kernel span';
+	'trains a model of typical texts';
 
 CREATE FUNCTION ssk_train_one_class_step(state internal, body text, kernel ssk_kernel)
 	RETURNS internal
@@ -131,3 +131,39 @@ CREATE AGGREGATE ssk_train_one_class(body text, kernel ssk_kernel, options jsonb
 	DESERIALFUNC = ssk_train_deserialize, PARALLEL = SAFE);
 COMMENT ON AGGREGATE ssk_train_one_class(text, ssk_kernel, jsonb) IS
 	'trains a model of typical texts, with a kernel and options';
+
+CREATE FUNCTION ssk_train_tags_step(state internal, body text, tags anyarray)
+	RETURNS internal
+	AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE COST 20;
+COMMENT ON FUNCTION ssk_train_tags_step(internal, text, anyarray) IS
+	'gathers a row for ssk_train_tags';
+CREATE AGGREGATE ssk_train_tags(body text, tags anyarray) (
+	SFUNC = ssk_train_tags_step, STYPE = internal, SSPACE = 65536, FINALFUNC = ssk_train_final,
+	COMBINEFUNC = ssk_train_combine, SERIALFUNC = ssk_train_serialize,
+	DESERIALFUNC = ssk_train_deserialize, PARALLEL = SAFE);
+COMMENT ON AGGREGATE ssk_train_tags(text, anyarray) IS
+	'trains a model that gives any number of tags';
+
+CREATE FUNCTION ssk_train_tags_step(state internal, body text, tags anyarray, kernel ssk_kernel)
+	RETURNS internal
+	AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE COST 20;
+COMMENT ON FUNCTION ssk_train_tags_step(internal, text, anyarray, ssk_kernel) IS
+	'gathers a row for ssk_train_tags';
+CREATE AGGREGATE ssk_train_tags(body text, tags anyarray, kernel ssk_kernel) (
+	SFUNC = ssk_train_tags_step, STYPE = internal, SSPACE = 65536, FINALFUNC = ssk_train_final,
+	COMBINEFUNC = ssk_train_combine, SERIALFUNC = ssk_train_serialize,
+	DESERIALFUNC = ssk_train_deserialize, PARALLEL = SAFE);
+COMMENT ON AGGREGATE ssk_train_tags(text, anyarray, ssk_kernel) IS
+	'trains a model that gives any number of tags, with a kernel';
+
+CREATE FUNCTION ssk_train_tags_step(state internal, body text, tags anyarray, kernel ssk_kernel, options jsonb)
+	RETURNS internal
+	AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE COST 20;
+COMMENT ON FUNCTION ssk_train_tags_step(internal, text, anyarray, ssk_kernel, jsonb) IS
+	'gathers a row for ssk_train_tags';
+CREATE AGGREGATE ssk_train_tags(body text, tags anyarray, kernel ssk_kernel, options jsonb) (
+	SFUNC = ssk_train_tags_step, STYPE = internal, SSPACE = 65536, FINALFUNC = ssk_train_final,
+	COMBINEFUNC = ssk_train_combine, SERIALFUNC = ssk_train_serialize,
+	DESERIALFUNC = ssk_train_deserialize, PARALLEL = SAFE);
+COMMENT ON AGGREGATE ssk_train_tags(text, anyarray, ssk_kernel, jsonb) IS
+	'trains a model that gives any number of tags, with a kernel and options';

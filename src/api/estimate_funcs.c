@@ -8,9 +8,8 @@
 #include "mb/pg_wchar.h"
 #include "utils/builtins.h"
 
-#include "gram/gram.h"
+#include "gram/gram_sum.h"
 #include "join/join.h"
-#include "kernel/fit.h"
 #include "learn/train.h"
 #include "pg/workers.h"
 
@@ -38,14 +37,20 @@ ParseTask(const char *name)
 static double
 RunGram(const SskEstimatedJob *job, int32 rows)
 {
-	SskTextList list = {0};
-	SskKernel fitted;
+	SskText *texts[SSK_MAX_TERMS];
+	SskSum fitted;
 
-	for (int32 i = 0; i < rows; i++)
-		SskTextListAppendDatum(&list, job->sample.texts[i], job->kernel.clean);
-	fitted = SskKernelFit(&job->kernel, list.texts, rows);
-	SskGramSquare(&fitted, list.texts, rows,
-				  SskMatrixOf(SSK_NEW(double, (size_t) rows *rows), rows));
+	for (int32 term = 0; term < job->kernel.count; term++)
+	{
+		SskTextList list = {0};
+
+		for (int32 i = 0; i < rows; i++)
+			SskTextListAppendDatum(&list, job->sample.texts[i],
+								   job->kernel.terms[term].kernel.clean);
+		texts[term] = list.texts;
+	}
+	fitted = SskSumFit(&job->kernel, texts, rows);
+	SskSumGramSquare(&fitted, texts, rows, SskMatrixOf(SSK_NEW(double, (size_t) rows *rows), rows));
 	return 0;
 }
 
@@ -62,7 +67,7 @@ RunPairs(const SskEstimatedJob *job, int32 rows)
 	double pairs = 0;
 	SskJoin *join = SskJoinCreate(
 		&(SskJoinSpec){.function = "ssk_estimate",
-					   .kernel = &job->kernel,
+					   .kernel = SskOnlyKernel(&job->kernel),
 					   .goal = {.kind = SSK_GOAL_PAIRS, .self = true, .threshold = job->threshold},
 					   .receive = CountMatches,
 					   .argument = &pairs});
@@ -77,19 +82,25 @@ static double
 RunTraining(const SskEstimatedJob *job, int32 rows)
 {
 	SskOptions options = SskOptionsDefault(SSK_CLASSIFICATION);
-	SskTextBuffer buffers[2] = {{0}};
+	SskTextBuffer buffer = {0};
 	SskExamples examples = {0};
 	SskWriter writer = {0};
+	SskBody body = {0};
 	SskModel model;
 
 	for (int32 i = 0; i < rows; i++)
-		SskExamplesAddLabelled(
-			&examples, SskTextFromDatum(job->sample.texts[i], job->kernel.clean, &buffers[0]),
-			SskTextFromDatum(job->sample.labels[i], SSK_CLEAN_NONE, &buffers[1]));
+	{
+		SskText label = SskTextFromDatum(job->sample.labels[i], SSK_CLEAN_NONE, &buffer);
+
+		body = SskBodyFromDatum(job->sample.texts[i], job->sample.has_arrays);
+		SskExamplesAddLabelled(&examples, body, &(SskChar){SskExamplesLabel(&examples, label)}, 1);
+	}
 
 	/* A small sample can miss a rare label. No label of a user's holds a surrogate. */
 	if (examples.labels.count == 1)
-		SskExamplesAddLabelled(&examples, examples.rows[0].text, (SskText){&(SskChar){0xD800}, 1});
+		SskExamplesAddLabelled(
+			&examples, body,
+			&(SskChar){SskExamplesLabel(&examples, (SskText){&(SskChar){0xD800}, 1})}, 1);
 	model = SskTrain(&examples, &job->kernel, &options);
 	SskModelWrite(&model, &writer);
 	return 0;
@@ -104,6 +115,7 @@ Estimate(Task task, SskEstimatedJob *job)
 
 	job->run = task == TASK_GRAM ? RunGram : task == TASK_PAIRS ? RunPairs : RunTraining;
 	job->merges_copies = task != TASK_GRAM;
+	job->merged_cleaning = task == TASK_PAIRS ? job->kernel.terms->kernel.clean : SSK_CLEAN_NONE;
 	estimate = SskEstimateJob(job);
 	if (task == TASK_TRAIN)
 		return estimate;
@@ -120,12 +132,12 @@ Estimate(Task task, SskEstimatedJob *job)
 	return estimate;
 }
 
-static SskKernel
+static SskSum
 CheckArguments(FunctionCallInfo fcinfo, Task task)
 {
-	SskKernel kernel = PG_ARGISNULL(2)
-						   ? (task == TASK_PAIRS ? SskComparingKernel() : SskMatrixKernel())
-						   : SskKernelFromDatum(PG_GETARG_DATUM(2));
+	SskSum kernel = PG_ARGISNULL(2)
+						? SskSumOf(task == TASK_GRAM ? SskMatrixKernel() : SskComparingKernel())
+						: SskSumFromDatum(PG_GETARG_DATUM(2));
 
 	if (task == TASK_PAIRS)
 	{
@@ -133,13 +145,14 @@ CheckArguments(FunctionCallInfo fcinfo, Task task)
 			SskError(SSK_BAD_PARAMETER,
 					 "Add the one that ssk_pairs will get, such as threshold => 0.8.",
 					 "threshold of ssk_estimate is needed for the task 'pairs'");
-		SskRequireThreshold(&kernel, PG_GETARG_FLOAT8(3), "ssk_estimate");
+		SskRequireThreshold(SskOnlyKernel(&kernel), PG_GETARG_FLOAT8(3), "ssk_estimate");
 		return kernel;
 	}
 	if (!PG_ARGISNULL(3))
 		SskError(SSK_BAD_PARAMETER, "Leave it out.",
 				 "threshold of ssk_estimate is only for the task 'pairs'");
-	SskRequireBilinear(&kernel, "ssk_estimate");
+	if (task == TASK_GRAM)
+		SskRequireBilinear(&kernel.terms->kernel, "ssk_estimate");
 	return kernel;
 }
 

@@ -136,7 +136,7 @@ ssk_gram_final(PG_FUNCTION_ARGS)
 		for (int32 i = 0; i < state->kernel.count; i++)
 		{
 			SskForecast forecast = SskForecastVectors(&state->kernel.terms[i].kernel,
-													  state->rows.texts[i], count, INFINITY);
+													  state->rows.texts[i], count, 1, INFINITY);
 
 			enough += forecast.idf_bytes + forecast.working_bytes;
 		}

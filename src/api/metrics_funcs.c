@@ -13,6 +13,7 @@ typedef struct Confusion
 {
 	SskVocabulary labels;
 	SskTally cells; /* rows, by a two-character key: the actual and the predicted label's id + 1 */
+	int64 skipped;	/* rows with a NULL */
 } Confusion;
 
 typedef struct Cell
@@ -60,8 +61,13 @@ ssk_metrics_step(PG_FUNCTION_ARGS)
 	SskText actual;
 	SskText predicted;
 
+	if (confusion == NULL)
+		confusion = SskStateCreate(fcinfo, sizeof(Confusion));
 	if (PG_ARGISNULL(1) || PG_ARGISNULL(2))
-		SSK_RETURN_STATE(confusion);
+	{
+		confusion->skipped++;
+		PG_RETURN_POINTER(confusion);
+	}
 	if (casts == NULL)
 	{
 		casts = MemoryContextAlloc(fcinfo->flinfo->fn_mcxt, 2 * sizeof(SskTextCast *));
@@ -69,8 +75,6 @@ ssk_metrics_step(PG_FUNCTION_ARGS)
 		casts[1] = SskTextCastOfArgument(fcinfo, 2);
 		fcinfo->flinfo->fn_extra = casts;
 	}
-	if (confusion == NULL)
-		confusion = SskStateCreate(fcinfo, sizeof(Confusion));
 	actual = SskLabelText(casts[0], PG_GETARG_DATUM(1));
 	predicted = SskLabelText(casts[1], PG_GETARG_DATUM(2));
 	SskStateEnter(confusion);
@@ -79,7 +83,7 @@ ssk_metrics_step(PG_FUNCTION_ARGS)
 	PG_RETURN_POINTER(confusion);
 }
 
-/* Each cell as its two labels and its rows. */
+/* The rows skipped; then each cell as its two labels and its rows. */
 PG_FUNCTION_INFO_V1(ssk_metrics_serialize);
 Datum
 ssk_metrics_serialize(PG_FUNCTION_ARGS)
@@ -88,6 +92,7 @@ ssk_metrics_serialize(PG_FUNCTION_ARGS)
 	SskChar room[SSK_MAX_PACKED_LENGTH];
 	SskWriter writer = {0};
 
+	SskWriteNumber(&writer, confusion->skipped);
 	for (int32 cell = 0; cell < confusion->cells.vocabulary.count; cell++)
 	{
 		SskCheckInterrupts();
@@ -108,6 +113,7 @@ ssk_metrics_deserialize(PG_FUNCTION_ARGS)
 	Confusion *confusion = palloc0(sizeof(Confusion));
 	SskTextBuffer buffers[2] = {{0}};
 
+	confusion->skipped = (int64) SskReadNumber(&reader, PG_INT64_MAX);
 	while (reader.next < reader.end)
 	{
 		SskText actual = SskTextRead(&reader, &buffers[0]);
@@ -131,6 +137,7 @@ ssk_metrics_combine(PG_FUNCTION_ARGS)
 		SSK_RETURN_STATE(confusion);
 	if (confusion == NULL)
 		confusion = SskStateCreate(fcinfo, sizeof(Confusion));
+	confusion->skipped += other->skipped;
 	SskStateEnter(confusion);
 	for (int32 cell = 0; cell < other->cells.vocabulary.count; cell++)
 	{
@@ -214,8 +221,12 @@ ssk_metrics_final(PG_FUNCTION_ARGS)
 
 	pushJsonbValue(&json, WJB_BEGIN_OBJECT, NULL);
 	SskPushNumberField(&json, "rows", (double) rows);
-	SskPushNumberField(&json, "accuracy", metrics.accuracy);
-	SskPushNumberField(&json, "macro_f1", metrics.macro_f1);
+	SskPushNumberField(&json, "skipped", (double) confusion->skipped);
+	if (rows > 0)
+	{
+		SskPushNumberField(&json, "accuracy", metrics.accuracy);
+		SskPushNumberField(&json, "macro_f1", metrics.macro_f1);
+	}
 	SskPushString(&json, WJB_KEY, "labels");
 	pushJsonbValue(&json, WJB_BEGIN_OBJECT, NULL);
 	for (int32 rank = 0; rank < confusion->labels.count; rank++)

@@ -1,5 +1,5 @@
 /*
- * The type ssk_model. Outside the database, its binary form (learn/model.c) is
+ * The type ssk_model. Outside the database, its binary form (learn/model_format.c) is
  * followed by a checksum, since a damaged weight is still a number. The text
  * form is the format version, a colon, and all that in base64.
  */
@@ -27,14 +27,47 @@ Unpack(SskReader *reader)
 	return open;
 }
 
-SskOpenModel *
-SskModelArgument(FunctionCallInfo fcinfo)
+typedef struct Site
+{
+	SskStoredArgument *model;
+	SskChoice body_is_array;
+} Site;
+
+static Site *
+SiteOf(FunctionCallInfo fcinfo)
 {
 	FmgrInfo *call = fcinfo->flinfo;
 
 	if (call->fn_extra == NULL)
-		call->fn_extra = SskStoredArgumentCreate(call->fn_mcxt, TYPE, Unpack);
-	return (SskOpenModel *) SskStoredOpen(call->fn_extra, PG_GETARG_DATUM(0));
+	{
+		Site *site = MemoryContextAllocZero(call->fn_mcxt, sizeof(Site));
+
+		site->model = SskStoredArgumentCreate(call->fn_mcxt, TYPE, Unpack);
+		call->fn_extra = site;
+	}
+	return call->fn_extra;
+}
+
+SskOpenModel *
+SskModelArgument(FunctionCallInfo fcinfo)
+{
+	return (SskOpenModel *) SskStoredOpen(SiteOf(fcinfo)->model, PG_GETARG_DATUM(0));
+}
+
+SskBody
+SskBodyArgument(FunctionCallInfo fcinfo)
+{
+	Site *site = SiteOf(fcinfo);
+
+	if (site->body_is_array == SSK_NOT_GIVEN)
+		site->body_is_array = SskBodyIsArray(fcinfo, 1) ? SSK_YES : SSK_NO;
+	return SskBodyFromDatum(PG_GETARG_DATUM(1), site->body_is_array == SSK_YES);
+}
+
+const SskModel *
+SskModelPin(Datum value)
+{
+	return ((const SskOpenModel *) SskStoredPin(value, TYPE, Unpack))->model;
 }
 
 static void
@@ -46,28 +79,32 @@ MakeScorer(SskOpenModel *open)
 	open->scratch =
 		AllocSetContextCreate(GetMemoryChunkContext(open), "ssk scorer", ALLOCSET_SMALL_SIZES);
 	open->work = SskCallContextCreate(open->scratch);
-	open->buffer = (SskTextBuffer){0};
 
 	/* Weights are laid out for scoring whatever the limit. Support vectors adapt to it. */
-	MemoryContextSwitchTo(open->model->keeps_support ? open->work : open->scratch);
+	MemoryContextSwitchTo(SskModelKeepsSupport(open->model) ? open->work : open->scratch);
 	open->scorer = SskScorerCreate(open->model);
 	open->most_scratch = 2 * MemoryContextMemAllocated(open->scratch, true) + MOST_SCRATCH_GROWTH;
 }
 
-void
-SskModelScore(SskOpenModel *open, Datum body)
+SskScorer *
+SskBeginScoring(SskOpenModel *open, SskBody body)
 {
-	MemoryContext caller = CurrentMemoryContext;
 	bool is_new = !open->is_usable;
 
+	open->caller = CurrentMemoryContext;
 	open->is_usable = false;
 	if (is_new)
 		MakeScorer(open);
 	MemoryContextSwitchTo(open->work);
-	open->text = SskTextFromDatum(body, open->model->kernel.clean, &open->buffer);
-	open->decisions = SskScorerDecisions(open->scorer, open->text);
+	SskScorerLoad(open->scorer, body);
+	return open->scorer;
+}
+
+void
+SskEndScoring(SskOpenModel *open)
+{
 	open->is_usable = MemoryContextMemAllocated(open->scratch, true) <= open->most_scratch;
-	MemoryContextSwitchTo(caller);
+	MemoryContextSwitchTo(open->caller);
 }
 
 /* In network byte order. */
@@ -101,7 +138,7 @@ Import(SskReader reader)
 	work = SskUnlimitedContextCreate(caller);
 	MemoryContextSwitchTo(work);
 	reader = SskReaderOpen(bytes, size, TYPE);
-	SskModelRead(&reader);
+	SskModelCheck(SskModelRead(&reader));
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(work);
 	return SskStoredMake(bytes, size);
@@ -178,7 +215,7 @@ PushLabels(JsonbParseState **state, const SskModel *model)
 	for (int32 label = 0; label < SskOutcomeSvm(model).label_count; label++)
 		SskPushText(state, WJB_ELEM, SskOutcomeName(model, label));
 	pushJsonbValue(state, WJB_END_ARRAY, NULL);
-	if (model->options.task != SSK_CLASSIFICATION)
+	if (!SskTaskHasLabels(model->options.task))
 		return;
 
 	if (model->svm.label_count > 2)
@@ -193,6 +230,23 @@ PushLabels(JsonbParseState **state, const SskModel *model)
 	pushJsonbValue(state, WJB_END_OBJECT, NULL);
 }
 
+static void
+PushInputs(JsonbParseState **state, const SskModel *model)
+{
+	double features = 0;
+	int32 texts = 0;
+
+	for (const SskModelTerm *term = model->terms; term < model->terms + model->term_count; term++)
+	{
+		features += SskTermFeatureCount(term);
+		texts = Max(texts, term->support_count);
+	}
+	if (SskModelKeepsSupport(model))
+		SskPushNumberField(state, "stored_texts", texts);
+	if (!SskModelKeepsSupport(model) || features > 0)
+		SskPushNumberField(state, "features", features);
+}
+
 PG_FUNCTION_INFO_V1(ssk_model_info);
 Datum
 ssk_model_info(PG_FUNCTION_ARGS)
@@ -201,9 +255,11 @@ ssk_model_info(PG_FUNCTION_ARGS)
 	JsonbParseState *state = NULL;
 
 	pushJsonbValue(&state, WJB_BEGIN_OBJECT, NULL);
-	SskPushNumberField(&state, "format", SSK_MODEL_FORMAT);
+	SskPushNumberField(&state, "format", model->format);
 	SskPushStringField(&state, "task", SskTaskName(model->options.task));
-	SskPushStringField(&state, "kernel", SskKernelFormat(&model->kernel, NULL));
+	SskPushStringField(&state, "kernel", SskSumFormat(&model->kernel, NULL));
+	if (model->columns > 1)
+		SskPushNumberField(&state, "columns", model->columns);
 	SskPushStringField(&state, "solver", SskSolverName(model->solver));
 	SskPushNumberField(&state, "rows", model->rows);
 	PushLabels(&state, model);
@@ -211,11 +267,8 @@ ssk_model_info(PG_FUNCTION_ARGS)
 	SskPushOptions(&state, &model->options);
 	SskPushString(&state, WJB_KEY, "unicode");
 	SskPushText(&state, WJB_VALUE, model->unicode_version);
-	if (model->keeps_support)
-		SskPushNumberField(&state, "stored_texts", model->support_count);
-	else
-		SskPushNumberField(&state, "features", model->features.count);
-	if (model->svm.weights.function_count == 1)
+	PushInputs(&state, model);
+	if (model->svm.function_count == 1)
 		SskPushNumberField(&state, "intercept", model->svm.intercepts[0]);
 	PG_RETURN_JSONB_P(JsonbValueToJsonb(pushJsonbValue(&state, WJB_END_OBJECT, NULL)));
 }

@@ -1,4 +1,4 @@
-/* An ssk_model argument, unpacked and ready to score. */
+/* An ssk_model argument, ready to score. */
 #ifndef SSK_MODEL_TYPE_H
 #define SSK_MODEL_TYPE_H
 
@@ -14,22 +14,27 @@ typedef struct SskOpenModel
 {
 	const SskModel *model;
 
-	/* Set by SskModelScore, until its next call. */
-	SskText text;
-	const double *decisions;
-	SskScorer *scorer;
-
 	/* The rest is private. */
+	SskScorer *scorer;
 	MemoryContext scratch; /* NULL until a text is scored */
 	MemoryContext work;	   /* below it, with ssk.max_memory */
+	MemoryContext caller;
 	size_t most_scratch;
 	bool is_usable; /* false while scoring, and so after an error in that */
-	SskTextBuffer buffer;
 } SskOpenModel;
 
-/* The first argument. This takes the call's fn_extra. */
+/* The first argument, and the second if that is `body`. These take the call's fn_extra. */
 extern SskOpenModel *SskModelArgument(FunctionCallInfo fcinfo);
+extern SskBody SskBodyArgument(FunctionCallInfo fcinfo);
 
-extern void SskModelScore(SskOpenModel *open, Datum body);
+/* A model that is valid as long as the current memory context. */
+extern const SskModel *SskModelPin(Datum value);
+
+/*
+ * The scorer, loaded with the body. Call it only until SskEndScoring; its results
+ * last until the next time.
+ */
+extern SskScorer *SskBeginScoring(SskOpenModel *open, SskBody body);
+extern void SskEndScoring(SskOpenModel *open);
 
 #endif

@@ -1,14 +1,19 @@
 /* The functions that apply a model, or look into it. */
 #include "api/model_type.h"
 
+#include "catalog/pg_type.h"
 #include "funcapi.h"
+#include "mb/pg_wchar.h"
+#include "utils/array.h"
 #include "utils/memutils.h"
 #include "utils/tuplestore.h"
 
-#include "base/sort.h"
+#include "learn/attribution.h"
 #include "learn/interpret.h"
 
-/* Where rows of three columns go, the first an outcome's name. */
+#define MOST_COLUMNS 5
+
+/* Where rows go whose first column is an outcome's name. */
 typedef struct Output
 {
 	const SskModel *model;
@@ -17,17 +22,34 @@ typedef struct Output
 	MemoryContext row_context;
 } Output;
 
+static SskVerdict
+Judge(SskOpenModel *open, SskBody body)
+{
+	SskScorer *scorer = SskBeginScoring(open, body);
+	SskVerdict verdict;
+
+	SskScorerDecisions(scorer);
+	verdict = SskScorerVerdict(scorer);
+	SskEndScoring(open);
+	return verdict;
+}
+
 PG_FUNCTION_INFO_V1(ssk_predict);
 Datum
 ssk_predict(PG_FUNCTION_ARGS)
 {
 	SskOpenModel *open = SskModelArgument(fcinfo);
+	SskScorer *scorer;
+	int32 outcome;
 
 	if (open->model->options.task == SSK_REGRESSION)
 		SskError(SSK_BAD_PARAMETER, "Use ssk_score for its estimate.",
 				 "model of ssk_predict is a regression, which has no labels");
-	SskModelScore(open, PG_GETARG_DATUM(1));
-	return SskTextToDatum(SskOutcomeName(open->model, SskScorerOutcome(open->scorer)));
+	scorer = SskBeginScoring(open, SskBodyArgument(fcinfo));
+	SskScorerDecisions(scorer);
+	outcome = SskScorerOutcome(scorer);
+	SskEndScoring(open);
+	return SskTextToDatum(SskOutcomeName(open->model, outcome));
 }
 
 PG_FUNCTION_INFO_V1(ssk_score);
@@ -35,13 +57,45 @@ Datum
 ssk_score(PG_FUNCTION_ARGS)
 {
 	SskOpenModel *open = SskModelArgument(fcinfo);
+	double score;
 
-	if (open->model->svm.label_count > 2)
+	if (open->model->svm.function_count > 1)
 		SskError(SSK_BAD_PARAMETER, "Use ssk_scores, which gives a score for each label.",
 				 "model of ssk_score has %d labels, and so no single score; see ssk_scores",
 				 open->model->svm.label_count);
-	SskModelScore(open, PG_GETARG_DATUM(1));
-	PG_RETURN_FLOAT8(open->decisions[0]);
+	score = SskScorerDecisions(SskBeginScoring(open, SskBodyArgument(fcinfo)))[0];
+	SskEndScoring(open);
+	PG_RETURN_FLOAT8(score);
+}
+
+PG_FUNCTION_INFO_V1(ssk_tags);
+Datum
+ssk_tags(PG_FUNCTION_ARGS)
+{
+	SskOpenModel *open = SskModelArgument(fcinfo);
+	SskVerdict verdict;
+	Datum *tags;
+
+	if (open->model->options.task != SSK_TAGGING)
+		SskError(SSK_BAD_PARAMETER,
+				 "Train it with ssk_train_tags, or use ssk_predict or ssk_score.",
+				 "model of ssk_tags has no tags");
+	verdict = Judge(open, SskBodyArgument(fcinfo));
+	tags = SSK_NEW(Datum, verdict.chosen);
+	for (int32 i = 0; i < verdict.chosen; i++)
+		tags[i] = SskTextToDatum(SskOutcomeName(open->model, verdict.order[i]));
+	PG_RETURN_ARRAYTYPE_P(construct_array(tags, verdict.chosen, TEXTOID, -1, false, TYPALIGN_INT));
+}
+
+PG_FUNCTION_INFO_V1(ssk_coverage);
+Datum
+ssk_coverage(PG_FUNCTION_ARGS)
+{
+	SskOpenModel *open = SskModelArgument(fcinfo);
+	double coverage = SskScorerCoverage(SskBeginScoring(open, SskBodyArgument(fcinfo)));
+
+	SskEndScoring(open);
+	PG_RETURN_FLOAT8(coverage);
 }
 
 /* Makes a call context current, until SskEndCall. */
@@ -54,114 +108,140 @@ OutputOpen(FunctionCallInfo fcinfo, const SskModel *model)
 					AllocSetContextCreate(CurrentMemoryContext, "ssk row", ALLOCSET_SMALL_SIZES)};
 }
 
+/* The second column is the text, if one is given. The function's type may lack the last values. */
 static void
-PutRow(const Output *output, int32 outcome, Datum second, const double *third)
+PutRow(const Output *output, int32 outcome, const SskText *second, Datum values[MOST_COLUMNS],
+	   bool no_third)
 {
-	SskText name = SskOutcomeName(output->model, outcome);
-	bool nulls[3] = {output->model->options.task == SSK_REGRESSION, false, third == NULL};
-	Datum values[3] = {nulls[0] ? 0 : SskTextToDatum(name), second,
-					   nulls[2] ? 0 : Float8GetDatum(*third)};
+	MemoryContext caller = MemoryContextSwitchTo(output->row_context);
+	bool nulls[MOST_COLUMNS] = {output->model->options.task == SSK_REGRESSION, false, no_third};
 
+	SskCheckInterrupts();
+	if (!nulls[0])
+		values[0] = SskTextToDatum(SskOutcomeName(output->model, outcome));
+	if (second != NULL)
+		values[1] = SskTextToDatum(*second);
 	tuplestore_putvalues(output->result->setResult, output->result->setDesc, values, nulls);
+	MemoryContextSwitchTo(caller);
+	MemoryContextReset(output->row_context);
 }
 
-static int
-CompareScores(const void *a, const void *b, void *argument)
+/* Begins the rows. Returns 0 if an argument before `top` is NULL, and so there are none. */
+static int64
+BeginTop(FunctionCallInfo fcinfo, int argument)
 {
-	const double *scores = argument;
-	double first = scores[*(const int32 *) a];
-	double second = scores[*(const int32 *) b];
+	bool has_top = argument < PG_NARGS() && !PG_ARGISNULL(argument);
 
-	return (first < second) - (first > second);
-}
-
-static void
-PutScores(const Output *output, SskOpenModel *open)
-{
-	SskSvm svm = SskOutcomeSvm(open->model);
-	int32 count = SskOutcomeCount(open->model);
-	int32 predicted = SskScorerOutcome(open->scorer);
-	int32 *order = SSK_NEW(int32, count);
-	double *scores = SSK_NEW(double, count);
-	double *probabilities = SSK_NEW(double, count);
-
-	SskLabelScores(&svm, open->decisions, predicted, scores);
-	if (svm.sigmoids != NULL)
-		SskLabelProbabilities(&svm, open->decisions, probabilities);
-
-	/* The sort is stable, so the predicted label stays ahead of its equals. */
-	for (int32 i = 0; i < count; i++)
-		order[i] = i == 0 ? predicted : i - (i <= predicted);
-	SskSort(order, count, sizeof(int32), CompareScores, scores);
-	for (int32 i = 0; i < count; i++)
-		PutRow(output, order[i], Float8GetDatum(scores[order[i]]),
-			   svm.sigmoids != NULL ? &probabilities[order[i]] : NULL);
+	if (has_top && PG_GETARG_INT32(argument) < 1)
+		SskError(SSK_BAD_PARAMETER, "Pass NULL for all.", "top must be at least 1, not %d",
+				 PG_GETARG_INT32(argument));
+	SskBeginRows(fcinfo);
+	if (PG_ARGISNULL(0) || PG_ARGISNULL(argument - 1))
+		return 0;
+	return has_top ? PG_GETARG_INT32(argument) : PG_INT64_MAX;
 }
 
 PG_FUNCTION_INFO_V1(ssk_scores);
 Datum
 ssk_scores(PG_FUNCTION_ARGS)
 {
-	SskOpenModel *open = SskModelArgument(fcinfo);
+	int64 top = BeginTop(fcinfo, 2);
+	SskOpenModel *open;
+	SskVerdict verdict;
 	Output output;
 
-	SskBeginRows(fcinfo);
-	SskModelScore(open, PG_GETARG_DATUM(1));
+	if (top == 0)
+		return (Datum) 0;
+	open = SskModelArgument(fcinfo);
+	verdict = Judge(open, SskBodyArgument(fcinfo));
 	output = OutputOpen(fcinfo, open->model);
-	PutScores(&output, open);
+	for (int32 i = 0; i < Min(top, SskOutcomeCount(open->model)); i++)
+	{
+		int32 outcome = verdict.order[i];
+		bool has_none = verdict.probabilities == NULL;
+
+		PutRow(&output, outcome, NULL,
+			   (Datum[MOST_COLUMNS]){0, Float8GetDatum(verdict.scores[outcome]),
+									 Float8GetDatum(has_none ? 0 : verdict.probabilities[outcome])},
+			   has_none);
+	}
 	return SskEndCall(output.caller);
 }
 
 static void
-PutFinding(void *argument, int32_t outcome, SskText subsequence, double amount)
+PutFinding(void *output, int32_t outcome, SskText subsequence, double amount)
 {
-	const Output *output = argument;
-	MemoryContext caller = MemoryContextSwitchTo(output->row_context);
-
-	PutRow(output, outcome, SskTextToDatum(subsequence), &amount);
-	MemoryContextSwitchTo(caller);
-	MemoryContextReset(output->row_context);
+	PutRow(output, outcome, &subsequence, (Datum[MOST_COLUMNS]){0, 0, Float8GetDatum(amount)},
+		   false);
 }
 
-static int64
-TopArgument(FunctionCallInfo fcinfo, int argument)
+static void
+PutSubsequences(Output *output, SskBody body, int32 outcome, int64 top)
 {
-	if (PG_ARGISNULL(argument))
-		return PG_INT64_MAX;
-	if (PG_GETARG_INT32(argument) < 1)
-		SskError(SSK_BAD_PARAMETER, "Pass NULL for all.", "top must be at least 1, not %d",
-				 PG_GETARG_INT32(argument));
-	return PG_GETARG_INT32(argument);
+	SskExplainOutcome(output->model, body, outcome, top, PutFinding, output);
+}
+
+/* SQL_ASCII counts the bytes of what we take for UTF-8. */
+static void
+PutWords(Output *output, SskBody body, int32 outcome, int64 top)
+{
+	int64 count;
+	SskWordShare *words = SskShareAmongWords(output->model, body, outcome, &count);
+
+	for (const SskWordShare *word = words; word < words + Min(top, count); word++)
+		PutRow(output, outcome, &word->word,
+			   (Datum[MOST_COLUMNS]){
+				   0, 0,
+				   Int32GetDatum(1 + (GetDatabaseEncoding() == PG_SQL_ASCII ? word->byte_start
+																			: word->start)),
+				   Float8GetDatum(word->amount), Int32GetDatum(1 + word->column)},
+			   false);
+	SskFree(words);
+}
+
+/* For the predicted outcome; for each tag that the text gets, or else the best. */
+static Datum
+Explain(FunctionCallInfo fcinfo, void (*put)(Output *, SskBody, int32, int64))
+{
+	int64 top = BeginTop(fcinfo, 2);
+	SskOpenModel *open;
+	SskVerdict verdict;
+	SskBody body;
+	Output output;
+
+	if (top == 0)
+		return (Datum) 0;
+	open = SskModelArgument(fcinfo);
+	body = SskBodyArgument(fcinfo);
+	verdict = Judge(open, body);
+	output = OutputOpen(fcinfo, open->model);
+	for (int32 i = 0; i < Max(verdict.chosen, 1); i++)
+		put(&output, body, verdict.order[i], top);
+	return SskEndCall(output.caller);
 }
 
 PG_FUNCTION_INFO_V1(ssk_explain_prediction);
 Datum
 ssk_explain_prediction(PG_FUNCTION_ARGS)
 {
-	int64 top = TopArgument(fcinfo, 2);
-	SskOpenModel *open;
-	Output output;
+	return Explain(fcinfo, PutSubsequences);
+}
 
-	SskBeginRows(fcinfo);
-	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
-		return (Datum) 0;
-	open = SskModelArgument(fcinfo);
-	SskModelScore(open, PG_GETARG_DATUM(1));
-	output = OutputOpen(fcinfo, open->model);
-	SskExplainOutcome(open->model, open->text, SskScorerOutcome(open->scorer), top, PutFinding,
-					  &output);
-	return SskEndCall(output.caller);
+PG_FUNCTION_INFO_V1(ssk_explain_words);
+Datum
+ssk_explain_words(PG_FUNCTION_ARGS)
+{
+	return Explain(fcinfo, PutWords);
 }
 
 PG_FUNCTION_INFO_V1(ssk_features);
 Datum
 ssk_features(PG_FUNCTION_ARGS)
 {
-	int64 top = TopArgument(fcinfo, 1);
+	int64 top = BeginTop(fcinfo, 1);
 	Output output;
 
-	SskBeginRows(fcinfo);
-	if (PG_ARGISNULL(0))
+	if (top == 0)
 		return (Datum) 0;
 	output = OutputOpen(fcinfo, SskModelArgument(fcinfo)->model);
 	SskListFeatures(output.model, top, PutFinding, &output);

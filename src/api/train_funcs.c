@@ -1,32 +1,28 @@
 /*
- * The aggregates ssk_train, ssk_train_regression and ssk_train_one_class. They
- * gather cleaned texts, and train in the final function, which leaves
- * the state as it was.
+ * The training aggregates. They gather texts, and train in the final function,
+ * which leaves the state as it was.
  */
-#include "pg/aggregate.h"
-
-#include <math.h>
+#include "api/gathering.h"
 
 #include "utils/memutils.h"
 
-#include "pg/text_cast.h"
 #include "api/training_options.h"
 #include "learn/train.h"
 
 typedef struct TrainState
 {
-	SskKernel kernel;
+	SskSum kernel;
 	SskOptions options;
 	SskIdentity kernel_identity;
 	Jsonb *options_json; /* the first row's, or NULL */
 	SskExamples examples;
-	SskTextBuffer buffer;
 } TrainState;
 
 static const char *
 FunctionName(SskLearningTask task)
 {
-	static const char *const names[] = {"ssk_train", "ssk_train_regression", "ssk_train_one_class"};
+	static const char *const names[] = {"ssk_train", "ssk_train_regression", "ssk_train_one_class",
+										"ssk_train_tags"};
 
 	return names[task];
 }
@@ -56,15 +52,13 @@ StateForRow(FunctionCallInfo fcinfo, SskLearningTask task, int kernel_argument)
 	{
 		state = SskStateCreate(fcinfo, sizeof(TrainState));
 		SskStateEnter(state);
-		state->kernel =
-			SskAggregateKernel(fcinfo, kernel_argument, SskMatrixKernel(), function).terms->kernel;
+		state->kernel = SskAggregateKernel(fcinfo, kernel_argument, SskComparingKernel(), function);
 		state->options = SskOptionsDefault(task);
 		if (json != NULL)
 		{
 			state->options = SskOptionsFromJson(json, task, &state->examples.arena);
 			state->options_json = DatumGetJsonbPCopy(PointerGetDatum(json));
 		}
-		SskRequireBilinear(&state->kernel, function);
 		SskRequireSolver(&state->options, &state->kernel);
 		SskStateLeave(state);
 	}
@@ -80,28 +74,9 @@ StateForRow(FunctionCallInfo fcinfo, SskLearningTask task, int kernel_argument)
 static Datum
 AddRow(FunctionCallInfo fcinfo, SskLearningTask task)
 {
-	bool has_target = task != SSK_ONE_CLASS;
-	TrainState *state = StateForRow(fcinfo, task, has_target ? 3 : 2);
-	SskText label = {0};
-	SskText body;
+	TrainState *state = StateForRow(fcinfo, task, task == SSK_ONE_CLASS ? 2 : 3);
 
-	if (PG_ARGISNULL(1) || (has_target && PG_ARGISNULL(2)))
-		PG_RETURN_POINTER(state);
-	if (task == SSK_REGRESSION && !isfinite(PG_GETARG_FLOAT8(2)))
-		SskError(SSK_BAD_PARAMETER, "Leave such rows out, or make their target NULL.",
-				 "target of ssk_train_regression must be finite, not %g", PG_GETARG_FLOAT8(2));
-	if (task == SSK_CLASSIFICATION && fcinfo->flinfo->fn_extra == NULL)
-		fcinfo->flinfo->fn_extra = SskTextCastOfArgument(fcinfo, 2);
-	if (task == SSK_CLASSIFICATION)
-		label = SskLabelText(fcinfo->flinfo->fn_extra, PG_GETARG_DATUM(2));
-
-	SskStateEnter(state);
-	body = SskTextFromDatum(PG_GETARG_DATUM(1), state->kernel.clean, &state->buffer);
-	if (task == SSK_CLASSIFICATION)
-		SskExamplesAddLabelled(&state->examples, body, label);
-	else
-		SskExamplesAdd(&state->examples, body, has_target ? PG_GETARG_FLOAT8(2) : 1);
-	SskStateLeave(state);
+	SskGatherRow(fcinfo, state, &state->examples, 1, task, FunctionName(task));
 	PG_RETURN_POINTER(state);
 }
 
@@ -126,67 +101,63 @@ ssk_train_one_class_step(PG_FUNCTION_ARGS)
 	return AddRow(fcinfo, SSK_ONE_CLASS);
 }
 
+PG_FUNCTION_INFO_V1(ssk_train_tags_step);
+Datum
+ssk_train_tags_step(PG_FUNCTION_ARGS)
+{
+	return AddRow(fcinfo, SSK_TAGGING);
+}
+
 PG_FUNCTION_INFO_V1(ssk_train_final);
 Datum
 ssk_train_final(PG_FUNCTION_ARGS)
 {
 	TrainState *state = (TrainState *) PG_GETARG_POINTER(0);
-	MemoryContext work;
 	MemoryContext caller;
-	SskWriter writer = {0};
-	SskModel model;
-	Datum result;
 
 	if (state->examples.count == 0)
 		PG_RETURN_NULL();
-
-	work = SskLimitedContextCreate(CurrentMemoryContext, SskStateMemoryLeft(state));
-	caller = MemoryContextSwitchTo(work);
-	model = SskTrain(&state->examples, &state->kernel, &state->options);
-	SskModelWrite(&model, &writer);
-	MemoryContextSwitchTo(caller);
-	result = SskStoredMake(writer.bytes, writer.size);
-	MemoryContextDelete(work);
-	return result;
+	caller = SskBeginLearning(state);
+	return SskEndLearning(caller, SskTrain(&state->examples, &state->kernel, &state->options));
 }
 
 static void
 WriteSetting(const TrainState *state, SskWriter *writer)
 {
-	SskKernelWrite(&state->kernel, writer);
+	SskSumWrite(&state->kernel, writer);
 	SskOptionsWrite(&state->options, writer);
 }
 
+/* PostgreSQL needs the state in one piece, whatever of it was in a file. */
 PG_FUNCTION_INFO_V1(ssk_train_serialize);
 Datum
 ssk_train_serialize(PG_FUNCTION_ARGS)
 {
 	const TrainState *state = (TrainState *) PG_GETARG_POINTER(0);
+	MemoryContext caller;
 	SskWriter writer = {0};
+	MemoryContext work;
+	Datum bytes;
 
+	SskRequireStateSize(state->examples.bytes);
+	caller = MemoryContextSwitchTo(SskUnlimitedContextCreate(CurrentMemoryContext));
 	WriteSetting(state, &writer);
 	SskExamplesWrite(&state->examples, &writer);
-	return SskStateBytes(&writer);
+	work = MemoryContextSwitchTo(caller);
+	bytes = SskStateBytes(&writer);
+	MemoryContextDelete(work);
+	return bytes;
 }
 
-static void
-ReadSetting(TrainState *state, SskReader *reader)
-{
-	state->kernel = SskKernelRead(reader);
-	state->options = SskOptionsRead(reader, &state->examples.arena);
-}
-
+/* The result is only ever combined, so it is a reader of the bytes. */
 PG_FUNCTION_INFO_V1(ssk_train_deserialize);
 Datum
 ssk_train_deserialize(PG_FUNCTION_ARGS)
 {
-	SskReader reader = SskStateReader(fcinfo);
-	TrainState *state = palloc0(sizeof(TrainState));
+	SskReader *reader = palloc(sizeof(SskReader));
 
-	ReadSetting(state, &reader);
-	SskExamplesRead(&state->examples, &reader);
-	SskReaderClose(&reader);
-	PG_RETURN_POINTER(state);
+	*reader = SskStateReader(fcinfo);
+	PG_RETURN_POINTER(reader);
 }
 
 PG_FUNCTION_INFO_V1(ssk_train_combine);
@@ -194,28 +165,35 @@ Datum
 ssk_train_combine(PG_FUNCTION_ARGS)
 {
 	TrainState *state = SSK_STATE_ARGUMENT(0);
-	const TrainState *other = SSK_STATE_ARGUMENT(1);
-	SskWriter settings[2] = {{0}};
+	const SskReader *other = SSK_STATE_ARGUMENT(1);
+	SskWriter setting = {0};
+	SskReader reader;
 
 	if (other == NULL)
 		SSK_RETURN_STATE(state);
-	WriteSetting(other, &settings[1]);
+	reader = *other;
 	if (state == NULL)
 	{
-		SskReader reader = SskReaderOpen(settings[1].bytes, settings[1].size, "aggregate state");
-
 		state = SskStateCreate(fcinfo, sizeof(TrainState));
 		SskStateEnter(state);
-		ReadSetting(state, &reader);
+		state->kernel = SskSumRead(&reader);
+		state->options = SskOptionsRead(&reader, &state->examples.arena, SSK_MODEL_FORMAT);
 		SskStateLeave(state);
 	}
-	WriteSetting(state, &settings[0]);
-	if (settings[0].size != settings[1].size ||
-		memcmp(settings[0].bytes, settings[1].bytes, settings[0].size) != 0)
-		RefuseChange(state->options.task, "kernel and options");
+	else
+	{
+		WriteSetting(state, &setting);
+		if (setting.size > (size_t) (reader.end - reader.next) ||
+			memcmp(setting.bytes, SskReadBytes(&reader, setting.size), setting.size) != 0)
+			RefuseChange(state->options.task, "kernel and options");
+	}
 
 	SskStateEnter(state);
-	SskExamplesMerge(&state->examples, &other->examples);
+	while (reader.next < reader.end)
+	{
+		SskGatherRoom(fcinfo, &state->examples);
+		SskExamplesReadRow(&state->examples, &reader);
+	}
 	SskStateLeave(state);
 	PG_RETURN_POINTER(state);
 }

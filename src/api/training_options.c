@@ -6,8 +6,6 @@
 
 #include "pg/json.h"
 
-#define SEED_RANGE "a whole number from 0 to 2147483647"
-
 static void Refuse(const char *key, JsonbValue *value, const char *wanted)
 	__attribute__((noreturn));
 
@@ -92,13 +90,30 @@ ReadSolver(JsonbValue *value)
 }
 
 static int32
-ReadSeed(JsonbValue *value)
+WholeNumber(const char *key, JsonbValue *value, int least)
 {
-	double seed = Number("seed", value, SEED_RANGE);
+	const char *wanted = psprintf("a whole number from %d to %d", least, PG_INT32_MAX);
+	double number = Number(key, value, wanted);
 
-	if (seed < 0 || seed > PG_INT32_MAX || seed != floor(seed))
-		Refuse("seed", value, SEED_RANGE);
-	return (int32) seed;
+	if (number < least || number > PG_INT32_MAX || number != floor(number))
+		Refuse(key, value, wanted);
+	return (int32) number;
+}
+
+static bool
+Truth(const char *key, JsonbValue *value)
+{
+	if (value->type != jbvBool)
+		Refuse(key, value, "true or false");
+	return value->val.boolean;
+}
+
+static SskChoice
+ReadLoss(JsonbValue *value)
+{
+	if (!IsString(value, "plain") && !IsString(value, "squared"))
+		Refuse("loss", value, "\"plain\" or \"squared\"");
+	return IsString(value, "squared") ? SSK_YES : SSK_NO;
 }
 
 static bool
@@ -115,26 +130,37 @@ static void
 ReadOption(SskOptions *options, const char *key, JsonbValue *value, SskArena *arena)
 {
 	if (strcmp(key, "cost") == 0)
+	{
 		options->cost = Number(key, value, "a number");
+		SskRequireCost(options->cost, "option \"cost\"");
+	}
 	else if (strcmp(key, "epsilon") == 0)
+	{
 		options->epsilon = Number(key, value, "a number");
+		SskRequireEpsilon(options->epsilon);
+	}
 	else if (strcmp(key, "nu") == 0)
 		options->nu = Number(key, value, "a number");
 	else if (strcmp(key, "seed") == 0)
-		options->seed = ReadSeed(value);
+		options->seed = WholeNumber(key, value, 0);
 	else if (strcmp(key, "solver") == 0)
 		options->solver = ReadSolver(value);
 	else if (strcmp(key, "class_weight") == 0)
 		ReadClassWeights(options, value, arena);
 	else if (strcmp(key, "probability") == 0)
-	{
-		if (value->type != jbvBool)
-			Refuse(key, value, "true or false");
-		options->probability = value->val.boolean;
-	}
+		options->probability = Truth(key, value);
+	else if (strcmp(key, "max_features") == 0)
+		options->max_features = WholeNumber(key, value, 1);
+	else if (strcmp(key, "min_df") == 0)
+		options->min_df = WholeNumber(key, value, 1);
+	else if (strcmp(key, "loss") == 0)
+		options->squared_loss = ReadLoss(value);
+	else if (strcmp(key, "supervised") == 0)
+		options->supervised = Truth(key, value) ? SSK_YES : SSK_NO;
 	else
 		SskError(SSK_BAD_PARAMETER,
-				 "The options are cost, class_weight, probability, epsilon, nu, seed and solver.",
+				 "The options are probability, class_weight, max_features, cost, solver, loss, "
+				 "min_df, supervised, epsilon, nu and seed.",
 				 "options has the unknown key \"%s\"", key);
 
 	if (!TaskUses(options->task, key))
@@ -188,11 +214,19 @@ SskPushOptions(JsonbParseState **state, const SskOptions *options)
 		SskPushNumberField(state, "epsilon", options->epsilon);
 	if (TaskUses(options->task, "nu"))
 		SskPushNumberField(state, "nu", options->nu);
-	if (options->task == SSK_CLASSIFICATION)
+	if (SskTaskHasLabels(options->task))
 	{
 		PushClassWeights(state, options);
 		SskPushBooleanField(state, "probability", options->probability);
 	}
+	if (options->max_features > 0)
+		SskPushNumberField(state, "max_features", options->max_features);
+	if (options->min_df > 0)
+		SskPushNumberField(state, "min_df", options->min_df);
+	if (options->squared_loss != SSK_NOT_GIVEN)
+		SskPushStringField(state, "loss", options->squared_loss == SSK_YES ? "squared" : "plain");
+	if (options->supervised != SSK_NOT_GIVEN)
+		SskPushBooleanField(state, "supervised", options->supervised == SSK_YES);
 	SskPushNumberField(state, "seed", options->seed);
 	SskPushStringField(state, "solver", SskSolverName(options->solver));
 	pushJsonbValue(state, WJB_END_OBJECT, NULL);

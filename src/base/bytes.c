@@ -129,3 +129,31 @@ SskReaderClose(const SskReader *reader)
 	if (reader->next != reader->end)
 		SskReaderFail(reader, "bytes follow its end");
 }
+
+static void
+CopyLittleEndian(uint8_t *to, const void *from, size_t count, size_t size)
+{
+	SskCopy(to, from, count * size);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+	for (size_t i = 0; i < count * size; i++)
+		to[i] = ((const uint8_t *) from)[i ^ (size - 1)];
+#endif
+}
+
+void
+SskWriteArray(SskWriter *writer, const void *items, size_t count, size_t size)
+{
+	if (count > 0)
+		CopyLittleEndian(Extend(writer, count * size), items, count, size);
+}
+
+void *
+SskReadArray(SskReader *reader, size_t count, size_t size, size_t spare)
+{
+	const uint8_t *bytes = SskReadBytes(reader, count * size);
+	uint8_t *items = SskAlloc((count + spare) * size);
+
+	CopyLittleEndian(items, bytes, count, size);
+	memset(items + count * size, 0, spare * size);
+	return items;
+}

@@ -30,9 +30,15 @@ extern void SskWriteNumber(SskWriter *writer, uint64_t number);
 /* IEEE 754, most significant byte first. */
 extern void SskWriteDouble(SskWriter *writer, double value);
 
+/* Unsigned integers of 2, 4 or 8 bytes, least significant first. */
+extern void SskWriteArray(SskWriter *writer, const void *items, size_t count, size_t size);
+
 extern SskReader SskReaderOpen(const void *bytes, size_t size, const char *type);
 extern const uint8_t *SskReadBytes(SskReader *reader, size_t size);
 extern uint64_t SskReadNumber(SskReader *reader, uint64_t largest);
+
+/* A new array, with `spare` zeroed items more. */
+extern void *SskReadArray(SskReader *reader, size_t count, size_t size, size_t spare);
 
 /* Refuses NaN and infinity. */
 extern double SskReadDouble(SskReader *reader);

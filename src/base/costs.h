@@ -66,8 +66,10 @@
 		*/
 #define SSK_COST_CHECK_BUCKET 0.015
 
-/* Training on such texts with liblinear, for each character. */
+/* Training on such texts with liblinear, for each character.
+ */
 #define SSK_COST_TRAINING_CHAR 200
+#define SSK_COST_FUNCTION_ENTRY 3 /* of its vectors, for one of many functions; not timed */
 
 /*
  * The rest are policies, and are not timed. A parallel worker is started only for

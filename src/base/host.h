@@ -44,6 +44,8 @@ typedef enum SskErrorCode
 extern void SskError(SskErrorCode code, const char *hint, const char *format, ...)
 	__attribute__((noreturn, format(printf, 3, 4)));
 
+extern void SskWarn(const char *hint, const char *message);
+
 /* A new copy of a UTF-8 string, such as a label, in the encoding of error messages. */
 extern char *SskForMessage(const char *utf8);
 
@@ -96,7 +98,8 @@ SskCopy(void *to, const void *from, size_t size)
 	return to;
 }
 
-/* What is left of ssk.max_memory to this call. */
+/* ssk.max_memory, and what is left of it to this call. */
+extern size_t SskMaxMemory(void);
 extern size_t SskMemoryAvailable(void);
 
 /*

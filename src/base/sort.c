@@ -67,3 +67,32 @@ SskSort(void *items, size_t count, size_t size, SskComparison compare, void *arg
 	Sort(items, count, scratch, &order);
 	SskFree(scratch);
 }
+
+/* Such floats are in the order of their bits, which are settled a byte at a time. */
+float
+SskNthLargest(const float *values, size_t count, size_t n)
+{
+	uint32_t found = 0;
+	float result;
+
+	for (int shift = 24; shift >= 0; shift -= 8)
+	{
+		size_t counts[256] = {0};
+		uint32_t digit = 255;
+
+		for (size_t i = 0; i < count; i++)
+		{
+			uint32_t bits;
+
+			if (i % 65536 == 0)
+				SskCheckInterrupts();
+			memcpy(&bits, &values[i], sizeof(bits));
+			counts[bits >> shift & 255] += (bits ^ found) >> shift >> 8 == 0;
+		}
+		for (; counts[digit] < n; digit--)
+			n -= counts[digit];
+		found |= digit << shift;
+	}
+	memcpy(&result, &found, sizeof(result));
+	return result;
+}

@@ -35,8 +35,19 @@ SskIdfMerge(SskIdf *idf, const SskIdf *other)
 	idf->rows += other->rows;
 }
 
-static double
-Weight(int64_t rows, int64_t frequency)
+void
+SskIdfFree(SskIdf *idf)
+{
+	if (idf == NULL)
+		return;
+	SskVocabularyFree(&idf->vocabulary);
+	SskFree(idf->frequencies);
+	SskFree(idf->weights);
+	SskFree(idf);
+}
+
+double
+SskIdfOf(int64_t rows, int64_t frequency)
 {
 	return log((1.0 + (double) rows) / (1.0 + (double) frequency)) + 1;
 }
@@ -47,11 +58,11 @@ SskIdfFinish(SskIdf *idf)
 	SSK_RESIZE(idf->weights, idf->vocabulary.count);
 	for (int32_t id = 0; id < idf->vocabulary.count; id++)
 	{
-		idf->weights[id] = Weight(idf->rows, idf->frequencies[id]);
+		idf->weights[id] = SskIdfOf(idf->rows, idf->frequencies[id]);
 		if (id % FEATURES_PER_CHECK == 0)
 			SskCheckInterrupts();
 	}
-	idf->unseen_weight = Weight(idf->rows, 0);
+	idf->unseen_weight = SskIdfOf(idf->rows, 0);
 }
 
 double

@@ -21,6 +21,12 @@ typedef struct SskIdf
 extern void SskIdfAdd(SskIdf *idf, const SskVocabulary *features, const int64_t *frequencies);
 extern void SskIdfMerge(SskIdf *idf, const SskIdf *other);
 
+/* Frees one that was allocated, or nothing given NULL. */
+extern void SskIdfFree(SskIdf *idf);
+
+/* The weight of a feature that so many of the rows have. */
+extern double SskIdfOf(int64_t rows, int64_t frequency);
+
 /* Works out the weights; the result can then be a kernel's. */
 extern void SskIdfFinish(SskIdf *idf);
 extern double SskIdfWeight(const SskIdf *idf, SskText feature);

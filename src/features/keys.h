@@ -36,7 +36,10 @@ SskKeyPacks(int32_t length, SskChar all_bits)
 	return length <= SSK_MAX_PACKED_LENGTH && all_bits >> SskKeyCharBits(length) == 0;
 }
 
-/* For packed keys only. */
+/* For a packed key. */
+extern SskText SskKeySpell(SskKey key, SskChar room[SSK_MAX_PACKED_LENGTH]);
+
+/* Compares no spellings: after a hashed key, only this function may use the vocabulary. */
 extern void SskVocabularyAddKeys(SskVocabulary *vocabulary, const SskKey *keys, int32_t count,
 								 int32_t *ids);
 

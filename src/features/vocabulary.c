@@ -326,17 +326,21 @@ SskVocabularyFindAll(const SskVocabulary *vocabulary, const SskVocabulary *from,
 }
 
 SskText
-SskVocabularySpell(const SskVocabulary *vocabulary, int32_t id, SskChar room[SSK_MAX_PACKED_LENGTH])
+SskKeySpell(SskKey key, SskChar room[SSK_MAX_PACKED_LENGTH])
 {
-	SskKey key = vocabulary->keys[id];
 	int32_t most = key >> 63 ? (int32_t) (key >> SSK_KEY_TAG_SHIFT) - 4 : SSK_ALWAYS_PACKED_LENGTH;
 	int32_t length = 0;
-	int bits;
+	int bits = SskKeyCharBits(most);
 
-	if (key >= SSK_KEY_HASHED)
-		return vocabulary->spellings[id];
-	bits = SskKeyCharBits(most);
 	for (; length < most && key != 0; key >>= bits)
 		room[length++] = (SskChar) key & ((1U << bits) - 1);
 	return (SskText){room, length};
+}
+
+SskText
+SskVocabularySpell(const SskVocabulary *vocabulary, int32_t id, SskChar room[SSK_MAX_PACKED_LENGTH])
+{
+	SskKey key = vocabulary->keys[id];
+
+	return key >= SSK_KEY_HASHED ? vocabulary->spellings[id] : SskKeySpell(key, room);
 }

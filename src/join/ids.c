@@ -4,7 +4,7 @@
 #include "utils/datum.h"
 #include "utils/lsyscache.h"
 
-#include "pg/spool.h"
+#include "pg/spool_file.h"
 #include "base/bytes.h"
 
 #define PAGE_IDS 128

@@ -7,7 +7,7 @@
 #include "executor/tuptable.h"
 #include "utils/tuplesort.h"
 
-#include "pg/spool.h"
+#include "pg/spool_file.h"
 #include "kernel/fit.h"
 #include "match/signature_set.h"
 

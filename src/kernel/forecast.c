@@ -19,7 +19,7 @@
 
 /* A vocabulary grows ever more slowly, so keeping to the sample's rate overstates it. */
 SskForecast
-SskForecastVectors(const SskKernel *kernel, const SskText *texts, int32_t count,
+SskForecastVectors(const SskKernel *kernel, const SskText *texts, int32_t count, double scale,
 				   double most_features)
 {
 	int32_t stride = SSK_MAX(LEAST_STRIDE, count / SAMPLE_TEXTS);
@@ -53,7 +53,7 @@ SskForecastVectors(const SskKernel *kernel, const SskText *texts, int32_t count,
 	}
 
 	/* Features repeat within a text, so only a share of the bound is needed. */
-	all.entries *= entries[1] / sampled_bound;
+	all.entries *= scale * entries[1] / sampled_bound;
 	if (entries[1] > entries[0])
 		power = log((halves[1].count + 1.0) / (halves[0].count + 1)) / log(entries[1] / entries[0]);
 	all.features = (halves[1].count + 1) * pow(all.entries / entries[1], fmin(power, 1));

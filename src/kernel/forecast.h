@@ -18,8 +18,11 @@ typedef struct SskForecast
 	double working_bytes; /* to go through the texts one by one */
 } SskForecast;
 
-/* For a job that gives vectors up at `most_features`, which may be INFINITY. */
+/*
+ * For `scale` times as many texts as these, in a job that gives vectors up at
+ * `most_features`, which may be INFINITY.
+ */
 extern SskForecast SskForecastVectors(const SskKernel *kernel, const SskText *texts, int32_t count,
-									  double most_features);
+									  double scale, double most_features);
 
 #endif

@@ -33,8 +33,8 @@ SskVectorBound(const SskKernel *kernel, SskText text)
 	return bound;
 }
 
-static void
-Reserve(SskVector *vector, int64_t needed)
+void
+SskVectorReserve(SskVector *vector, int64_t needed)
 {
 	if (needed <= vector->capacity)
 		return;
@@ -89,7 +89,8 @@ Vectorize(SskPrepared *prepared, SskSide side, SskVocabulary *vocabulary, bool a
 		const SskFeatures *features = SskPreparedFeatures(prepared, part);
 
 		featureless &= features->vocabulary.count == 0;
-		Reserve(vector, vector->count + (int64_t) features->vocabulary.count * features->slots + 1);
+		SskVectorReserve(vector, vector->count +
+									 (int64_t) features->vocabulary.count * features->slots + 1);
 		if (adding)
 			SskVocabularyAddAll(vocabulary, &features->vocabulary, vector->ids);
 		else
@@ -176,7 +177,7 @@ void
 SskVectorRightOfLeft(SskVector *right, const int32_t *indexes, const double *values, int32_t count,
 					 int slots)
 {
-	Reserve(right, (int64_t) count * slots + 1);
+	SskVectorReserve(right, (int64_t) count * slots + 1);
 	if (slots == USUAL_SLOTS)
 		RightOfLeft(right, indexes, values, count, USUAL_SLOTS);
 	else

@@ -39,6 +39,7 @@ extern void SskVectorizeAdding(SskPrepared *prepared, SskSide side, SskVocabular
 							   SskVector *vector);
 extern void SskVectorizeKnown(SskPrepared *prepared, SskSide side, const SskVocabulary *vocabulary,
 							  SskVector *vector);
+extern void SskVectorReserve(SskVector *vector, int64_t needed);
 extern void SskVectorFree(SskVector *vector);
 
 /* The right vector for the entries of a left one, under lp of a single length. */

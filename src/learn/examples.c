@@ -1,173 +1,149 @@
 #include "learn/examples.h"
 
+#include <math.h>
+
 #include "base/sort.h"
-#include "kernel/fit.h"
 
 #define MOST_ROWS (INT32_MAX / 2)
 
 void
-SskExamplesAdd(SskExamples *examples, SskText text, double target)
+SskExamplesAdd(SskExamples *examples, SskBody body, double target)
 {
+	/* Adding 0 turns -0 into 0, which would otherwise tie with it and yet differ. */
+	SskExample row = {.size = body.size, .target = target + 0.0};
+
+	if (examples->count > 0 && body.columns != examples->columns)
+		SskError(SSK_BAD_PARAMETER, "Give a missing column as NULL.",
+				 "body must have as many elements in every row, not %d and %d", examples->columns,
+				 body.columns);
 	if (examples->count == examples->capacity)
 	{
 		if (examples->count >= MOST_ROWS)
 			SskError(SSK_OVER_LIMIT, "Train on a sample.", "cannot train on more than %d rows",
 					 MOST_ROWS);
-		examples->capacity = SSK_MIN(MOST_ROWS, SSK_MAX(16, 2 * examples->capacity));
+		examples->capacity = SSK_MIN(MOST_ROWS, examples->capacity + examples->capacity / 2 + 16);
 		SSK_RESIZE(examples->rows, examples->capacity);
 	}
-	/* Adding 0 turns -0 into 0, which would otherwise tie with it and yet differ. */
-	examples->rows[examples->count] =
-		(SskExample){SskTextCopy(text, &examples->arena), target + 0.0};
-	examples->count++;
+	if (body.size == 0)
+		row.bytes = "";
+	else if (examples->spool != NULL)
+		row.offset = SskSpoolPut(examples->spool, body.bytes, body.size).offset;
+	else
+		row.bytes = SskCopy(SskArenaAlloc(&examples->arena, body.size), body.bytes, body.size);
+	examples->rows[examples->count++] = row;
+	examples->columns = body.columns;
+	examples->bytes += (double) body.size;
 }
 
-void
-SskExamplesAddLabelled(SskExamples *examples, SskText text, SskText label)
+double
+SskRequireTarget(double target, const char *function)
+{
+	if (!isfinite(target))
+		SskError(SSK_BAD_PARAMETER, "Leave such rows out, or make their target NULL.",
+				 "target of %s must be finite, not %g", function, target);
+	return target;
+}
+
+SskChar
+SskExamplesLabel(SskExamples *examples, SskText label)
 {
 	int32_t id = SskVocabularyAdd(&examples->labels, label);
 
 	if (id >= SSK_MAX_LABELS)
 		SskError(SSK_OVER_LIMIT, "The text comes first, then its label.",
 				 "cannot train on more than %d distinct labels", SSK_MAX_LABELS);
-	SskExamplesAdd(examples, text, id);
+	return (SskChar) id + 1;
+}
+
+static int
+CompareIds(const void *a, const void *b, void *argument)
+{
+	return (int) *(const SskChar *) a - (int) *(const SskChar *) b;
+}
+
+int32_t
+SskSortLabelSet(SskChar *ids, int32_t count)
+{
+	int32_t kept = 0;
+
+	if (count > 1)
+		SskSort(ids, count, sizeof(SskChar), CompareIds, NULL);
+	for (int32_t i = 0; i < count; i++)
+		if (kept == 0 || ids[i] != ids[kept - 1])
+			ids[kept++] = ids[i];
+	return kept;
 }
 
 void
-SskExamplesMerge(SskExamples *examples, const SskExamples *other)
+SskExamplesAddLabelled(SskExamples *examples, SskBody body, SskChar *ids, int32_t count)
 {
-	SskChar room[SSK_MAX_PACKED_LENGTH];
+	SskText set = {ids, SskSortLabelSet(ids, count)};
 
-	for (int32_t i = 0; i < other->count; i++)
-	{
-		SskExample row = other->rows[i];
-
-		SskCheckInterrupts();
-		if (other->labels.count > 0)
-			SskExamplesAddLabelled(examples, row.text,
-								   SskVocabularySpell(&other->labels, (int32_t) row.target, room));
-		else
-			SskExamplesAdd(examples, row.text, row.target);
-	}
+	SskExamplesAdd(examples, body, SskVocabularyAdd(&examples->sets, set));
 }
 
+SskBody
+SskExampleBody(const SskExamples *examples, int32_t row, void **copy)
+{
+	const SskExample *example = &examples->rows[row];
+	SskBody body = {example->bytes, example->size, examples->columns};
+
+	*copy = NULL;
+	if (body.bytes == NULL)
+		body.bytes = SskSpoolGet(examples->spool,
+								 (SskSpooled){.offset = example->offset, .size = body.size}, copy);
+	return body;
+}
+
+/* A row is its body; then 0 and its target, or 1 more than the count of its labels, and those. */
 void
 SskExamplesWrite(const SskExamples *examples, SskWriter *writer)
 {
-	SskChar room[SSK_MAX_PACKED_LENGTH];
-
-	SskWriteNumber(writer, examples->labels.count);
-	for (int32_t id = 0; id < examples->labels.count; id++)
-		SskTextWrite(SskVocabularySpell(&examples->labels, id, room), writer);
-	SskWriteNumber(writer, examples->count);
 	for (int32_t i = 0; i < examples->count; i++)
 	{
+		SskChar rooms[2][SSK_MAX_PACKED_LENGTH];
+		void *copy;
+		SskBody body = SskExampleBody(examples, i, &copy);
+		SskText set;
+
 		SskCheckInterrupts();
-		SskTextWrite(examples->rows[i].text, writer);
-		SskWriteDouble(writer, examples->rows[i].target);
+		SskWriteNumber(writer, body.columns);
+		SskWriteNumber(writer, body.size);
+		SskWriteBytes(writer, body.bytes, body.size);
+		SskFree(copy);
+		if (examples->sets.count == 0)
+		{
+			SskWriteNumber(writer, 0);
+			SskWriteDouble(writer, examples->rows[i].target);
+			continue;
+		}
+		set = SskVocabularySpell(&examples->sets, (int32_t) examples->rows[i].target, rooms[0]);
+		SskWriteNumber(writer, set.length + 1);
+		for (int32_t k = 0; k < set.length; k++)
+			SskTextWrite(
+				SskVocabularySpell(&examples->labels, (int32_t) set.chars[k] - 1, rooms[1]),
+				writer);
 	}
 }
 
 void
-SskExamplesRead(SskExamples *examples, SskReader *reader)
+SskExamplesReadRow(SskExamples *examples, SskReader *reader)
 {
 	SskTextBuffer buffer = {0};
+	SskChar ids[SSK_MAX_LABELS];
+	SskBody body;
+	int32_t count;
 
-	for (int32_t left = SskReadCount(reader, 1); left > 0; left--)
-		SskVocabularyAdd(&examples->labels, SskTextRead(reader, &buffer));
-	for (int32_t left = SskReadCount(reader, 1); left > 0; left--)
-	{
-		SskText text = SskTextRead(reader, &buffer);
-
-		SskCheckInterrupts();
-		SskExamplesAdd(examples, text, SskReadDouble(reader));
-	}
+	SskCheckInterrupts();
+	body.columns = (int32_t) SskReadNumber(reader, SSK_MAX_COLUMNS);
+	body.size = SskReadCount(reader, 1);
+	body.bytes = (const char *) SskReadBytes(reader, body.size);
+	count = (int32_t) SskReadNumber(reader, SSK_MAX_LABELS + 1) - 1;
+	for (int32_t k = 0; k < count; k++)
+		ids[k] = SskExamplesLabel(examples, SskTextRead(reader, &buffer));
 	SskFree(buffer.chars);
-}
-
-static int
-CompareTexts(const void *a, const void *b, void *argument)
-{
-	const SskExample *examples = argument;
-
-	return SskTextCompare(examples[((const SskRow *) a)->origin].text,
-						  examples[((const SskRow *) b)->origin].text);
-}
-
-static int
-CompareTargets(const void *a, const void *b, void *argument)
-{
-	double first = ((const SskRow *) a)->target;
-	double second = ((const SskRow *) b)->target;
-
-	return (first > second) - (first < second);
-}
-
-/* Lists the labels in order, and makes the rows' targets their places in that list. */
-static void
-OrderLabels(SskDataSet *data, const SskVocabulary *labels)
-{
-	int32_t *order = SskVocabularyOrder(labels);
-	int32_t *places = SSK_NEW(int32_t, labels->count);
-	SskChar *rooms = SSK_NEW(SskChar, labels->count * SSK_MAX_PACKED_LENGTH);
-
-	data->label_count = labels->count;
-	data->labels = SSK_NEW(SskText, labels->count);
-	for (int32_t i = 0; i < labels->count; i++)
-	{
-		data->labels[i] = SskVocabularySpell(labels, order[i], rooms + i * SSK_MAX_PACKED_LENGTH);
-		places[order[i]] = i;
-	}
-	for (int32_t i = 0; i < data->row_count; i++)
-		data->rows[i].target = places[(int32_t) data->rows[i].target];
-	SskFree(order);
-	SskFree(places);
-}
-
-SskDataSet
-SskDataSetMake(const SskExamples *examples)
-{
-	SskDataSet data = {.row_count = examples->count};
-
-	data.rows = SSK_NEW(SskRow, data.row_count);
-	data.texts = SSK_NEW(SskText, data.row_count);
-	for (int32_t i = 0; i < data.row_count; i++)
-		data.rows[i] = (SskRow){.target = examples->rows[i].target, .origin = i};
-	if (examples->labels.count > 0)
-		OrderLabels(&data, &examples->labels);
-
-	SskSort(data.rows, data.row_count, sizeof(SskRow), CompareTexts, examples->rows);
-	for (int32_t i = 0; i < data.row_count; i++)
-	{
-		SskText text = examples->rows[data.rows[i].origin].text;
-
-		SskCheckInterrupts();
-		if (i == 0 || !SskTextEqual(text, data.texts[data.text_count - 1]))
-			data.texts[data.text_count++] = text;
-		data.rows[i].text = data.text_count - 1;
-	}
-	SskSort(data.rows, data.row_count, sizeof(SskRow), CompareTargets, NULL);
-	return data;
-}
-
-int32_t *
-SskCountLabels(const SskDataSet *data)
-{
-	int32_t *counts = SSK_NEW_ZERO(int32_t, data->label_count);
-
-	for (int32_t i = 0; i < data->row_count && data->label_count > 0; i++)
-		counts[(int32_t) data->rows[i].target]++;
-	return counts;
-}
-
-SskKernel
-SskKernelFitRows(const SskKernel *kernel, const SskDataSet *data)
-{
-	SskKernel fitted = *kernel;
-	SskFitter fitter = SskFitBegin(kernel);
-
-	for (int32_t i = 0; i < data->row_count; i++)
-		SskFitAdd(fitter, data->texts[data->rows[i].text]);
-	SskFitEnd(fitter, &fitted);
-	return fitted;
+	if (count < 0)
+		SskExamplesAdd(examples, body, SskReadDouble(reader));
+	else
+		SskExamplesAddLabelled(examples, body, ids, count);
 }

@@ -1,62 +1,54 @@
-/* Training rows: as they arrive, and in an order that does not depend on that. */
+/* Training rows, as they arrive. */
 #ifndef SSK_EXAMPLES_H
 #define SSK_EXAMPLES_H
 
-#include "kernel/kernel.h"
+#include "base/spool.h"
 #include "features/vocabulary.h"
+#include "text/body.h"
 
 #define SSK_MAX_LABELS 10000
 
 typedef struct SskExample
 {
-	SskText text;
-	double target; /* in classification, the label's id */
+	const char *bytes; /* NULL if in the spool */
+	int64_t offset;
+	size_t size;
+	double target; /* with labels: the id of its set of them */
 } SskExample;
 
-/* Starts zeroed. Has labels only in classification. */
+/* Starts zeroed. */
 typedef struct SskExamples
 {
 	int32_t count;
 	int32_t capacity;
 	SskExample *rows;
+	int32_t columns;
+	double bytes; /* of all bodies */
 	SskVocabulary labels;
+	SskVocabulary sets; /* spelt as their labels' ids + 1, ascending */
 	SskArena arena;
+	SskSpool *spool; /* if the owner sets one, further bodies go there */
 } SskExamples;
 
-/* Both copy the text. */
-extern void SskExamplesAdd(SskExamples *examples, SskText text, double target);
-extern void SskExamplesAddLabelled(SskExamples *examples, SskText text, SskText label);
-extern void SskExamplesMerge(SskExamples *examples, const SskExamples *other);
+/* Both copy the body. The ids are those of SskExamplesLabel; they get sorted, and may repeat. */
+extern void SskExamplesAdd(SskExamples *examples, SskBody body, double target);
+extern void SskExamplesAddLabelled(SskExamples *examples, SskBody body, SskChar *ids,
+								   int32_t count);
 
-/* For passing between processes. Reading fills empty examples, keeping every id and position. */
+/* Returns the target, unless it is not finite. */
+extern double SskRequireTarget(double target, const char *function);
+
+/* The label's id + 1. */
+extern SskChar SskExamplesLabel(SskExamples *examples, SskText label);
+
+/* Sets *copy to what the caller must SskFree. */
+extern SskBody SskExampleBody(const SskExamples *examples, int32_t row, void **copy);
+
+/* Sorts a set of labels and drops repeats. Returns how many are left. */
+extern int32_t SskSortLabelSet(SskChar *ids, int32_t count);
+
+/* For passing between processes: one row at a time, in order, until the reader is at its end. */
 extern void SskExamplesWrite(const SskExamples *examples, SskWriter *writer);
-extern void SskExamplesRead(SskExamples *examples, SskReader *reader);
-
-typedef struct SskRow
-{
-	double target;	/* in classification, an index into the labels */
-	int32_t text;	/* an index into the texts */
-	int32_t origin; /* its place among the examples */
-} SskRow;
-
-/* Labels and texts are distinct and in code point order. Rows are sorted by target, then text. */
-typedef struct SskDataSet
-{
-	int32_t label_count;
-	int32_t text_count;
-	int32_t row_count;
-	SskText *labels;
-	SskText *texts;
-	SskRow *rows;
-} SskDataSet;
-
-/* Points into the examples, which must outlast it. */
-extern SskDataSet SskDataSetMake(const SskExamples *examples);
-
-/* A new array: how many rows have each label. */
-extern int32_t *SskCountLabels(const SskDataSet *data);
-
-/* SskKernelFit on the rows' texts, and on no other text of the data set. */
-extern SskKernel SskKernelFitRows(const SskKernel *kernel, const SskDataSet *data);
+extern void SskExamplesReadRow(SskExamples *examples, SskReader *reader);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SSK_FOOTPRINT_H
 #define SSK_FOOTPRINT_H
 
-#include "learn/examples.h"
+#include "learn/data_set.h"
 #include "learn/options.h"
 
 /* In bytes, beyond the data set. */
@@ -14,11 +14,11 @@ typedef struct SskFootprint
 } SskFootprint;
 
 /* The kernel need not be fitted. */
-extern SskFootprint SskTrainingFootprint(SskSolver solver, const SskKernel *kernel,
+extern SskFootprint SskTrainingFootprint(SskSolver solver, const SskSum *kernel,
 										 const SskDataSet *data, const SskOptions *options);
 
 /* SskPlanMemory for that, with a hint at what would fit. */
-extern void SskPlanTrainingMemory(SskSolver solver, const SskKernel *kernel, const SskDataSet *data,
+extern void SskPlanTrainingMemory(SskSolver solver, const SskSum *kernel, const SskDataSet *data,
 								  const SskOptions *options);
 
 #endif

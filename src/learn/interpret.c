@@ -3,66 +3,55 @@
 #include <math.h>
 
 #include "base/sort.h"
-#include "kernel/explain.h"
-#include "kernel/vector.h"
-#include "learn/scorer.h"
 
 typedef struct Finding
 {
 	double rank;
 	double amount;
-	int32_t id;
+	SskText subsequence;
 } Finding;
 
 /* The best findings for one outcome, among others that have yet to be dropped. */
 typedef struct Ranking
 {
-	const SskVocabulary *vocabulary;
 	int64_t top;
 	bool by_magnitude;
 	double least; /* a rank below this cannot be among the best */
 	Finding *findings;
 	int64_t count;
 	int64_t capacity;
+	SskArena arena;
 } Ranking;
 
-/* What every listing needs. */
-typedef struct Listing
+/* Turns a row's weights, by function, into amounts by outcome. */
+typedef struct Weigher
 {
-	const SskModel *model;
-	const SskRivals *rivals;
-	int64_t top;
-	SskFindingReceiver receive;
-	void *argument;
-} Listing;
+	SskRivals *rivals;
+	SskWeightEntry *entries;
+} Weigher;
 
 static Ranking
-RankingMake(const Listing *listing, const SskVocabulary *vocabulary)
+RankingMake(const SskModel *model, int64_t top)
 {
-	return (Ranking){.vocabulary = vocabulary,
-					 .top = listing->top,
-					 .by_magnitude = listing->model->options.task == SSK_REGRESSION,
-					 .least = -HUGE_VAL};
+	return (Ranking){
+		.top = top, .by_magnitude = model->options.task == SSK_REGRESSION, .least = -HUGE_VAL};
 }
 
 static int
 CompareFindings(const void *a, const void *b, void *argument)
 {
-	const Ranking *ranking = argument;
 	const Finding *first = a;
 	const Finding *second = b;
-	SskChar rooms[2][SSK_MAX_PACKED_LENGTH];
 
 	if (first->rank != second->rank)
 		return first->rank > second->rank ? -1 : 1;
-	return SskTextCompare(SskVocabularySpell(ranking->vocabulary, first->id, rooms[0]),
-						  SskVocabularySpell(ranking->vocabulary, second->id, rooms[1]));
+	return SskTextCompare(first->subsequence, second->subsequence);
 }
 
 static void
 KeepBest(Ranking *ranking)
 {
-	SskSort(ranking->findings, ranking->count, sizeof(Finding), CompareFindings, ranking);
+	SskSort(ranking->findings, ranking->count, sizeof(Finding), CompareFindings, NULL);
 	if (ranking->count > ranking->top)
 	{
 		ranking->least = ranking->findings[ranking->top].rank;
@@ -71,7 +60,7 @@ KeepBest(Ranking *ranking)
 }
 
 static void
-Offer(Ranking *ranking, int32_t id, double amount)
+Offer(Ranking *ranking, SskText subsequence, double amount)
 {
 	double rank = ranking->by_magnitude ? fabs(amount) : amount;
 
@@ -90,164 +79,226 @@ Offer(Ranking *ranking, int32_t id, double amount)
 			SSK_RESIZE(ranking->findings, ranking->capacity);
 		}
 	}
-	ranking->findings[ranking->count++] = (Finding){rank, amount, id};
+	ranking->findings[ranking->count++] =
+		(Finding){rank, amount, SskTextCopy(subsequence, &ranking->arena)};
 }
 
 static void
-Report(const Listing *listing, Ranking *ranking, int32_t outcome)
+Report(Ranking *ranking, int32_t outcome, SskFindingReceiver receive, void *argument)
 {
-	SskChar room[SSK_MAX_PACKED_LENGTH];
-
 	KeepBest(ranking);
 	for (int64_t i = 0; i < ranking->count; i++)
 	{
 		SskCheckInterrupts();
-		listing->receive(listing->argument, outcome,
-						 SskVocabularySpell(ranking->vocabulary, ranking->findings[i].id, room),
-						 ranking->findings[i].amount);
+		receive(argument, outcome, ranking->findings[i].subsequence, ranking->findings[i].amount);
 	}
 	SskFree(ranking->findings);
+	SskArenaFree(&ranking->arena);
 }
 
 static void
-ReportTally(const Listing *listing, SskTally *tally, int32_t outcome)
+OfferTally(Ranking *ranking, SskTally *tally)
 {
-	Ranking ranking = RankingMake(listing, &tally->vocabulary);
-
 	for (int32_t id = 0; id < tally->vocabulary.count; id++)
 	{
+		SskChar room[SSK_MAX_PACKED_LENGTH];
+
 		SskCheckInterrupts();
-		Offer(&ranking, id, tally->amounts[id]);
+		Offer(ranking, SskVocabularySpell(&tally->vocabulary, id, room), tally->amounts[id]);
 	}
-	Report(listing, &ranking, outcome);
 	SskTallyFree(tally);
 }
 
-/* One input's weight for an outcome. */
-static double
-WeightFor(const Listing *listing, int32_t row, int32_t outcome)
+static Weigher
+WeigherMake(const SskModel *model)
 {
-	const SskWeights *weights = &listing->model->svm.weights;
+	SskSvm svm = SskOutcomeSvm(model);
+
+	return (Weigher){SskSvmRivals(&svm), SSK_NEW(SskWeightEntry, svm.function_count)};
+}
+
+static void
+WeigherFree(Weigher *weigher)
+{
+	SskFree(weigher->rivals);
+	SskFree(weigher->entries);
+}
+
+static double
+WeightFor(const Weigher *weigher, const SskModelTerm *term, int32_t row, int32_t outcome)
+{
+	int32_t count = SskTermRow(term, row, weigher->entries);
 	double sum = 0;
 
-	for (uint32_t entry = weights->starts[row]; entry < weights->starts[row + 1]; entry++)
+	SskCheckInterrupts();
+	for (const SskWeightEntry *entry = weigher->entries; entry < weigher->entries + count; entry++)
 	{
-		const SskRivals *rivals = &listing->rivals[weights->functions[entry]];
+		const SskRivals *rivals = &weigher->rivals[entry->function];
 
 		if (rivals->favoured == outcome)
-			sum += rivals->share * weights->values[entry];
+			sum += rivals->share * entry->value;
 		else if (rivals->opposed == outcome)
-			sum -= rivals->share * weights->values[entry];
+			sum -= rivals->share * entry->value;
 	}
 	return sum;
 }
 
 /* Tallies the support vectors' own subsequences or, given a text, those shared with it. */
 static void
-ReportSupport(const Listing *listing, int32_t outcome, SskPrepared *text)
+TallySupport(SskTally *tally, const Weigher *weigher, const SskModelTerm *term, int32_t outcome,
+			 SskPrepared *text)
 {
-	const SskModel *model = listing->model;
-	SskPrepared *support = SskPreparedCreate(&model->kernel);
-	SskTally tally = {0};
+	SskPrepared *support = SskPreparedCreate(&term->kernel);
 
-	for (int32_t i = 0; i < model->support_count; i++)
+	for (int32_t i = 0; i < term->support_count; i++)
 	{
-		double coefficient = WeightFor(listing, i, outcome);
+		double coefficient = WeightFor(weigher, term, i, outcome);
 
-		SskCheckInterrupts();
 		if (coefficient == 0)
 			continue;
-		SskPrepare(support, model->support[i]);
+		SskPrepare(support, term->support[i]);
 		if (text == NULL)
-			SskTallyOwn(&tally, support, coefficient);
+			SskTallyOwn(tally, support, coefficient);
 		else
-			SskTallyShared(&tally, text, support, coefficient);
+			SskTallyShared(tally, text, support, coefficient);
 	}
-	ReportTally(listing, &tally, outcome);
 	SskPreparedFree(support);
 }
 
-/* Ranks for all outcomes in one pass. Under lp, slot 0 is what an occurrence without gaps meets. */
+/* Under lp, slot 0 is what an occurrence without gaps meets. */
 static void
-ReportWeights(const Listing *listing)
+TallyWeights(SskTally *tally, const Weigher *weigher, const SskModelTerm *term, int32_t outcome)
 {
-	const SskModel *model = listing->model;
-	const SskWeights *weights = &model->svm.weights;
-	int32_t outcomes = SskOutcomeCount(model);
-	int slots = SskKernelSlots(&model->kernel);
-	Ranking *rankings = SSK_NEW(Ranking, outcomes);
-	double *sums = SSK_NEW_ZERO(double, outcomes);
+	SskTermWork work = SskTermWorkMake(term);
+	int slots = SskKernelSlots(&term->kernel);
 
-	for (int32_t outcome = 0; outcome < outcomes; outcome++)
-		rankings[outcome] = RankingMake(listing, &model->features);
-	for (int32_t id = 0; id < model->features.count; id++)
-	{
-		const uint32_t *bounds = &weights->starts[id * slots];
-
-		SskCheckInterrupts();
-		for (uint32_t entry = bounds[0]; entry < bounds[1]; entry++)
-		{
-			const SskRivals *rivals = &listing->rivals[weights->functions[entry]];
-
-			sums[rivals->favoured] += rivals->share * weights->values[entry];
-			if (rivals->opposed >= 0)
-				sums[rivals->opposed] -= rivals->share * weights->values[entry];
-		}
-		for (int32_t outcome = 0; outcome < outcomes; outcome++)
-		{
-			Offer(&rankings[outcome], id, sums[outcome]);
-			sums[outcome] = 0;
-		}
-	}
-	for (int32_t outcome = 0; outcome < outcomes; outcome++)
-		Report(listing, &rankings[outcome], outcome);
+	for (int32_t id = 0; id < SskTermFeatureCount(term); id++)
+		SskTallyAdd(tally, SskTermSpell(&work, id), WeightFor(weigher, term, id * slots, outcome));
+	SskTermWorkFree(&work);
 }
 
-static Listing
-ListingMake(const SskModel *model, int64_t top, SskFindingReceiver receive, void *argument)
+/* Adds a feature's weights in the terms from `first` on. Returns false if an earlier one has it. */
+static bool
+AddUpFeature(const SskModel *model, const Weigher *weigher, int32_t first, SskText feature,
+			 double *sums)
 {
-	SskSvm svm = SskOutcomeSvm(model);
+	for (int32_t t = 0; t < model->term_count; t++)
+	{
+		const SskModelTerm *term = &model->terms[t];
+		int32_t id = SskTermFind(term, feature);
 
-	return (Listing){model, SskSvmRivals(&svm), top, receive, argument};
+		if (id == SSK_NOT_FOUND)
+			continue;
+		if (t < first)
+			return false;
+		for (int32_t i = SskTermRow(term, id * SskKernelSlots(&term->kernel), weigher->entries);
+			 i-- > 0;)
+		{
+			const SskRivals *rivals = &weigher->rivals[weigher->entries[i].function];
+
+			sums[rivals->favoured] += rivals->share * weigher->entries[i].value;
+			if (rivals->opposed >= 0)
+				sums[rivals->opposed] -= rivals->share * weigher->entries[i].value;
+		}
+	}
+	return true;
+}
+
+/* Ranks for all outcomes in one pass. */
+static void
+OfferWeights(const SskModel *model, const Weigher *weigher, Ranking *rankings)
+{
+	int32_t outcomes = SskOutcomeCount(model);
+	double *sums = SSK_NEW_ZERO(double, outcomes);
+
+	for (int32_t t = 0; t < model->term_count; t++)
+	{
+		SskTermWork work = SskTermWorkMake(&model->terms[t]);
+
+		for (int32_t id = 0; id < SskTermFeatureCount(work.term); id++)
+		{
+			SskText feature = SskTermSpell(&work, id);
+
+			SskCheckInterrupts();
+			if (!AddUpFeature(model, weigher, t, feature, sums))
+				continue;
+			for (int32_t outcome = 0; outcome < outcomes; outcome++)
+			{
+				Offer(&rankings[outcome], feature, sums[outcome]);
+				sums[outcome] = 0;
+			}
+		}
+		SskTermWorkFree(&work);
+	}
+	SskFree(sums);
 }
 
 void
 SskListFeatures(const SskModel *model, int64_t top, SskFindingReceiver receive, void *argument)
 {
-	Listing listing = ListingMake(model, top, receive, argument);
+	int32_t outcomes = SskOutcomeCount(model);
+	bool keeps_support = SskModelKeepsSupport(model);
+	Ranking *rankings = SSK_NEW(Ranking, outcomes);
+	Weigher weigher = WeigherMake(model);
 
-	if (!model->keeps_support)
+	for (int32_t outcome = 0; outcome < outcomes; outcome++)
+		rankings[outcome] = RankingMake(model, top);
+	if (!keeps_support)
+		OfferWeights(model, &weigher, rankings);
+	for (int32_t outcome = 0; outcome < outcomes; outcome++)
 	{
-		ReportWeights(&listing);
-		return;
+		SskTally tally = {0};
+
+		for (int32_t t = 0; t < model->term_count && keeps_support; t++)
+		{
+			if (model->terms[t].inputs == SSK_SUPPORT)
+				TallySupport(&tally, &weigher, &model->terms[t], outcome, NULL);
+			else
+				TallyWeights(&tally, &weigher, &model->terms[t], outcome);
+		}
+		OfferTally(&rankings[outcome], &tally);
+		Report(&rankings[outcome], outcome, receive, argument);
 	}
-	for (int32_t outcome = 0; outcome < SskOutcomeCount(model); outcome++)
-		ReportSupport(&listing, outcome, NULL);
+	WeigherFree(&weigher);
+	SskFree(rankings);
 }
 
 void
-SskExplainOutcome(const SskModel *model, SskText text, int32_t outcome, int64_t top,
+SskTallyOutcome(SskTally *tally, const SskModel *model, SskTermWork *work, int32_t outcome)
+{
+	const SskModelTerm *term = work->term;
+	Weigher weigher = WeigherMake(model);
+
+	if (term->inputs == SSK_SUPPORT)
+		TallySupport(tally, &weigher, term, outcome, work->prepared);
+	else
+	{
+		const SskVector *vector = &work->vector;
+		int slots = SskKernelSlots(&term->kernel);
+
+		SskTermVectorize(work);
+		for (int32_t i = 0; i < vector->count; i++)
+			SskTallyAdd(tally, SskTermSpell(work, vector->indexes[i] / slots),
+						vector->values[i] * WeightFor(&weigher, term, vector->indexes[i], outcome));
+	}
+	WeigherFree(&weigher);
+}
+
+void
+SskExplainOutcome(const SskModel *model, SskBody body, int32_t outcome, int64_t top,
 				  SskFindingReceiver receive, void *argument)
 {
-	Listing listing = ListingMake(model, top, receive, argument);
-	SskPrepared *prepared = SskPreparedCreate(&model->kernel);
-	int slots = SskKernelSlots(&model->kernel);
-	SskChar room[SSK_MAX_PACKED_LENGTH];
-	SskVector vector = {0};
+	Ranking ranking = RankingMake(model, top);
 	SskTally tally = {0};
 
-	SskPrepare(prepared, text);
-	if (model->keeps_support)
+	for (int32_t t = 0; t < model->term_count; t++)
 	{
-		ReportSupport(&listing, outcome, prepared);
-		return;
+		SskTermWork work = SskTermWorkMake(&model->terms[t]);
+
+		SskTermLoad(&work, body);
+		SskTallyOutcome(&tally, model, &work, outcome);
+		SskTermWorkFree(&work);
 	}
-	SskVectorizeKnown(prepared, SSK_LEFT, &model->features, &vector);
-	for (int32_t i = 0; i < vector.count; i++)
-	{
-		SskCheckInterrupts();
-		SskTallyAdd(&tally, SskVocabularySpell(&model->features, vector.indexes[i] / slots, room),
-					vector.values[i] * WeightFor(&listing, vector.indexes[i], outcome));
-	}
-	ReportTally(&listing, &tally, outcome);
+	OfferTally(&ranking, &tally);
+	Report(&ranking, outcome, receive, argument);
 }

@@ -6,7 +6,7 @@
 #ifndef SSK_ISOLATE_H
 #define SSK_ISOLATE_H
 
-#include "base/host.h"
+#include "learn/library.h"
 
 /*
  * `solve` runs in a copy of this process. It may call nothing of base/host.h, only
@@ -19,5 +19,12 @@ extern void SskIsolate(void (*solve)(void *), void (*collect)(void *), void *arg
 extern void SskSend(const void *bytes, size_t size);
 extern void SskSendProgress(double share_done);
 extern void SskReceive(void *bytes, size_t size);
+
+/* How many parallel workers to use for functions that take one process about so long. */
+extern int SskPlanSolvers(double seconds, int32_t functions, double bytes_each);
+
+/* SskJobRun, for liblinear, shared with workers; pg/solver_team.c. Its store is all in the spool.
+ */
+extern void SskJobShare(const SskJob *job, int workers, SskAnswerReceiver receive, void *argument);
 
 #endif

@@ -1,31 +1,38 @@
 /*
- * liblinear on explicit features, with the hinge loss that libsvm has.
- *
- * Each decision function is solved on its own and sent without its zeros, since
- * liblinear would hold a weight for every feature and label at once. The
- * intercept is the weight of a constant feature, which comes first because the
- * others are numbered as they turn up. The dual solvers need no order of indexes.
+ * liblinear on explicit features. Each decision function is solved on its own and
+ * sent without its zeros, since liblinear would hold a weight for every feature
+ * and label at once.
  */
+#include "learn/liblinear.h"
+
 #include <dlfcn.h>
-#include <linear.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "kernel/vector.h"
-#include "learn/library.h"
+#include "learn/census.h"
 
-/* liblinear counts from 1. */
-#define CONSTANT_INDEX 1
-#define FIRST_FEATURE_INDEX 2
-#define END_INDEX (-1)
-
-/* The default of liblinear-train. */
-#define TOLERANCE 0.1
-
-#define PROBABILITY_FOLDS 5
 #define TYPICAL_DOTS 3
-#define MOST_BLOCK_NODES ((size_t) 4 << 20)
+
+/*
+ * A block fits the processor's cache, unless it must be larger to be worth the
+ * work on all weights. Under the squared loss, blocks are as quick and accurate as
+ * the whole. Any other problem is solved whole if its nodes take no more than a
+ * share of ssk.max_memory, and leave some room.
+ */
+#define BLOCK_NODES 1e6
+#define BLOCK_NODES_PER_INPUT 3
+#define WHOLE_SHARE 0.4
+#define ROOM_SHARE 0.8
+#define LEAST_NODES 5e4
+
+/* The default of liblinear-train. Under the squared loss, going so far changes no accuracy. */
+#define TOLERANCE 0.1
+#define SQUARED_TOLERANCE 0.4
+
+/* With this many functions and rows, most rows are of no use to any one function. */
+#define MANY_FUNCTIONS 6
+#define MANY_ROWS 1000
 
 #define QUOTED(name) #name
 #define NAME_OF(macro) QUOTED(macro)
@@ -35,7 +42,6 @@ static const int layout_changes[] = {240, 241, 248, 0};
 static struct
 {
 	__typeof__(&train) train;
-	__typeof__(&predict_values) predict_values;
 	__typeof__(&free_and_destroy_model) free_model;
 	__typeof__(&set_print_string_function) set_printer;
 } liblinear;
@@ -76,196 +82,257 @@ Load(void)
 
 	SskRequireLayout("liblinear", LIBLINEAR_VERSION,
 					 *(const int *) Symbol(library, "liblinear_version"), layout_changes);
-	liblinear.predict_values = Symbol(library, "predict_values");
 	liblinear.free_model = Symbol(library, "free_and_destroy_model");
 	liblinear.set_printer = Symbol(library, "set_print_string_function");
 	liblinear.train = Symbol(library, "train");
 }
 
-static double
-VectorBytes(const SskDataSet *data, double entries)
+static void
+MakeVectors(SskProblem *problem, const SskDataSet *data, const SskOptions *options)
 {
-	return sizeof(struct feature_node) * (entries + 2.0 * data->text_count);
+	problem->factors = SskTakeCensus(&problem->kernel, data, options, problem->terms);
+	SskProblemStore(problem, data);
+}
+
+double
+SskSolverBytes(double nodes, double rows, double inputs)
+{
+	return sizeof(struct feature_node) * nodes + 120 * rows +
+		   (5 * sizeof(double) + sizeof(SskWeightEntry)) * inputs;
+}
+
+static double
+NodeCount(const SskJob *job)
+{
+	double count = 0;
+
+	for (int32_t i = 0; i < job->data->row_count; i++)
+		count += job->problem->store.places[job->data->rows[i].text].count + 3;
+	return count;
+}
+
+static double
+UsualBlock(double inputs)
+{
+	return fmax(BLOCK_NODES, BLOCK_NODES_PER_INPUT * inputs);
+}
+
+/* The limit decides, and not what is left of it, so that every plan gives the same model. */
+double
+SskMostNodes(const SskOptions *options, double inputs)
+{
+	return fmin(WHOLE_SHARE * (double) SskMaxMemory() / sizeof(struct feature_node),
+				options->squared_loss == SSK_YES ? 2 * UsualBlock(inputs) : INFINITY);
+}
+
+/* A block ends after the row that fills it, which has at most a chunk's entries. */
+static double
+Overhang(const SskJob *job)
+{
+	return (double) job->problem->store.largest_chunk / sizeof(SskStoredEntry) + 3;
+}
+
+static double
+BytesWithNodes(const SskJob *job, double nodes)
+{
+	return SskSolverBytes(nodes, job->data->row_count, job->problem->input_count) +
+		   (double) job->problem->store.largest_chunk;
+}
+
+double
+SskBlockNodes(const SskJob *job)
+{
+	double most = SskMostNodes(&job->options, job->problem->input_count);
+	double inputs = job->problem->input_count;
+	double weights = fmin(inputs * job->shape.function_count,
+						  SskMostWeights(SSK_SOLVER_LIBLINEAR, &job->options));
+	double room = (double) SskMemoryAvailable() - BytesWithNodes(job, Overhang(job)) -
+				  SSK_WEIGHT_BYTES * (job->options.max_features > 0 ? weights : inputs) -
+				  sizeof(SskWeightEntry) * inputs;
+
+	while (most > LEAST_NODES &&
+		   fmin(most, NodeCount(job)) * sizeof(struct feature_node) > ROOM_SHARE * room)
+		most /= 2;
+	if (job->problem->starts == NULL && NodeCount(job) <= most &&
+		(job->shape.function_count < MANY_FUNCTIONS || job->data->row_count < MANY_ROWS))
+		return 0;
+	return fmin(most, UsualBlock(job->problem->input_count));
+}
+
+static double
+NodeRoom(const SskJob *job)
+{
+	return fmin(NodeCount(job), job->block_nodes > 0 ? job->block_nodes + Overhang(job) : INFINITY);
+}
+
+static double
+SolverBytes(const SskJob *job)
+{
+	return BytesWithNodes(job, NodeRoom(job));
 }
 
 static void
-MakeVectors(SskProblem *problem, const SskKernel *kernel, const SskDataSet *data)
+ApplyVector(const SskProblem *problem, SskStoreCursor *cursor, const SskWeights *weights,
+			int32_t text, double *sums)
 {
-	SskPrepared *prepared = SskPreparedCreate(kernel);
-	SskVector vector = {0};
-	struct feature_node *node = NULL;
-	size_t room = 0;
-	size_t used = 0;
+	int32_t count;
+	const SskStoredEntry *entries = SskStoredVector(cursor, text, &count);
 
-	Load();
-	for (int32_t text = 0; text < data->text_count; text++)
+	for (int32_t i = 0; i < count; i++)
+		SskWeightsApply(weights, entries[i].row, entries[i].value, sums);
+}
+
+struct feature_node *
+SskWriteNodes(const SskJob *job, SskStoreCursor *cursor, int32_t text, double scale,
+			  struct feature_node *nodes)
+{
+	const float *factors = job->problem->factors;
+	int32_t count;
+	const SskStoredEntry *entries = SskStoredVector(cursor, text, &count);
+
+	if (job->problem->starts == NULL)
+		*nodes++ = (struct feature_node){SSK_CONSTANT_INDEX, scale};
+	for (int32_t i = 0; i < count; i++)
 	{
-		size_t needed;
+		float factor = factors[entries[i].row];
 
-		SskCheckInterrupts();
-		SskReportProgress("extracting features", text, data->text_count);
-		SskPrepare(prepared, data->texts[text]);
-		SskVectorizeAdding(prepared, SSK_LEFT, &problem->vocabulary, &vector);
-
-		/* A new block takes what the remaining texts should need, at the rate so far. */
-		needed = (size_t) vector.count + 2;
-		used += needed;
-		if (node == NULL || needed > room)
-		{
-			room = used / (text + 1) * (data->text_count - text);
-			room = SSK_MAX(needed, SSK_MIN(room, MOST_BLOCK_NODES));
-			node = SskProblemAlloc(problem, sizeof(struct feature_node) * room);
-		}
-		room -= needed;
-
-		problem->nodes[text] = node;
-		*node++ = (struct feature_node){CONSTANT_INDEX, 1};
-		for (int32_t i = 0; i < vector.count; i++)
-			*node++ =
-				(struct feature_node){vector.indexes[i] + FIRST_FEATURE_INDEX, vector.values[i]};
-		*node++ = (struct feature_node){END_INDEX, 0};
+		nodes->index = entries[i].row + SSK_FIRST_INDEX;
+		nodes->value = scale * factor * entries[i].value;
+		nodes += factor != 0;
 	}
-	problem->input_count = problem->vocabulary.count;
-	SskVectorFree(&vector);
-	SskPreparedFree(prepared);
-}
-
-static double
-SolverBytes(const SskDataSet *data, double inputs)
-{
-	return 120.0 * data->row_count + (2 * sizeof(double) + sizeof(SskWeightEntry)) * inputs;
+	return nodes;
 }
 
 static void
-ApplyVector(const SskProblem *problem, const SskWeights *weights, int32_t text, double *sums)
+Hear(const char *printed)
 {
-	const struct feature_node *node = problem->nodes[text];
-
-	for (node++; node->index != END_INDEX; node++)
-		SskWeightsApply(weights, node->index - FIRST_FEATURE_INDEX, node->value, sums);
+	if (strstr(printed, "reaching max number of iterations") != NULL)
+		SskHearShortStop();
+	SskHearDot(printed);
 }
 
-/* Trains one function on the rows outside a fold, or on all for fold -1. */
-static struct model *
-Fit(const SskJob *job, int32_t function, const double *targets, int fold)
+double *
+SskLiblinearFit(const SskJob *job, struct problem problem, struct parameter parameters)
 {
-	const SskDataSet *data = job->data;
-	bool is_regression = job->options->task == SSK_REGRESSION;
-	int signs[2] = {1, -1};
-	double weights[2] = {1, 1};
-	struct problem problem = {.n = job->problem->input_count + 1,
-							  .y = SskSolverAlloc(data->row_count, sizeof(double)),
-							  .x = SskSolverAlloc(data->row_count, sizeof(void *)),
-							  .bias = -1};
-	struct parameter parameters = {.solver_type =
-									   is_regression ? L2R_L1LOSS_SVR_DUAL : L2R_L1LOSS_SVC_DUAL,
-								   .eps = TOLERANCE,
-								   .C = job->options->cost,
-								   .nr_weight = is_regression ? 0 : 2,
-								   .weight_label = signs,
-								   .weight = weights,
-								   .p = job->options->epsilon};
 	struct model *model;
+	double *weights;
 
 #if LIBLINEAR_VERSION >= 241
 	parameters.regularize_bias = 1;
 #endif
-	/* Against the rest, liblinear weights only the label's own rows. */
-	if (!is_regression)
-		weights[0] = job->class_weights[job->svm.by_pairs ? 1 : function];
-	if (job->svm.by_pairs)
-		weights[1] = job->class_weights[0];
-
-	for (int32_t i = 0; i < data->row_count; i++)
-	{
-		if (i % PROBABILITY_FOLDS == fold)
-			continue;
-		problem.y[problem.l] = targets[i];
-		problem.x[problem.l++] = job->problem->nodes[data->rows[i].text];
-	}
-	SskSeedSolver(job->options);
+	problem.bias = -1;
+	parameters.C = job->options.cost;
+	SskSeedSolver(&job->options);
+	liblinear.set_printer(Hear);
 	model = liblinear.train(&problem, &parameters);
-	free(problem.x);
-	free(problem.y);
-	return model;
+	weights = model->w;
+	model->w = NULL;
+	liblinear.free_model(&model);
+	return weights;
 }
 
-/* The rows are sorted by label, so dealing them out in turn gives stratified folds. */
-static SskSigmoid
-Calibrate(const SskJob *job, int32_t function, const double *signs)
+/* Copies of a text share its nodes. */
+static struct problem
+WholeProblem(const SskJob *job, SskStoreCursor *cursor, struct feature_node *nodes)
 {
 	const SskDataSet *data = job->data;
-	double *decisions = SskSolverAlloc(data->row_count, sizeof(double));
-	SskSigmoid sigmoid;
+	struct problem problem = {.l = data->row_count,
+							  .n = job->problem->input_count + 1,
+							  .y = SskSolverAlloc(data->row_count, sizeof(double)),
+							  .x = SskSolverAlloc(data->row_count, sizeof(void *))};
 
-	for (int fold = 0; fold < PROBABILITY_FOLDS; fold++)
+	for (const SskRow *row = job->order; row < job->order + data->row_count; row++)
 	{
-		struct model *model = Fit(job, function, signs, fold);
-
-		for (int32_t i = fold; i < data->row_count; i += PROBABILITY_FOLDS)
+		if (row > job->order && row->text == row[-1].text)
 		{
-			liblinear.predict_values(model, job->problem->nodes[data->rows[i].text], &decisions[i]);
-			decisions[i] *= model->label[0];
+			problem.x[row->origin] = problem.x[row[-1].origin];
+			continue;
 		}
-		liblinear.free_model(&model);
+		problem.x[row->origin] = nodes;
+		nodes = SskWriteNodes(job, cursor, row->text, 1, nodes);
+		nodes++->index = SSK_END_INDEX;
 	}
-	sigmoid = SskSigmoidFit(decisions, signs, data->row_count);
-	free(decisions);
-	return sigmoid;
+	return problem;
+}
+
+/* As liblinear's own tools would. */
+static double *
+SolveWhole(const SskJob *job, int32_t function, struct problem problem)
+{
+	bool squared = job->options.squared_loss == SSK_YES;
+	int signs[2] = {1, -1};
+	double weights[2];
+	struct parameter parameters = {.eps = TOLERANCE, .p = job->options.epsilon};
+
+	if (job->options.task == SSK_REGRESSION)
+	{
+		/* Its tolerance is a share of the first errors, which tells little once they are squared.
+		 */
+		parameters.solver_type = squared ? L2R_L2LOSS_SVR_DUAL : L2R_L1LOSS_SVR_DUAL;
+		parameters.eps /= squared ? 4 : 1;
+		for (int32_t i = 0; i < problem.l; i++)
+			problem.y[i] = (job->data->rows[i].target - job->center) / job->spread;
+		return SskLiblinearFit(job, problem, parameters);
+	}
+	parameters.solver_type = squared ? L2R_L2LOSS_SVC_DUAL : L2R_L1LOSS_SVC_DUAL;
+	if (squared)
+		parameters.eps = SQUARED_TOLERANCE;
+	parameters.nr_weight = 2;
+	parameters.weight_label = signs;
+	parameters.weight = weights;
+	for (int i = 0; i < 2; i++)
+		weights[i] = SskSignWeight(job, job->rivals[function], signs[i]);
+	for (int32_t i = 0; i < problem.l; i++)
+		problem.y[i] = SskRowSign(job, job->data->rows[i], job->rivals[function]);
+	return SskLiblinearFit(job, problem, parameters);
 }
 
 static void
-SolveFunction(const SskJob *job, int32_t function, double *targets, SskWeightEntry *entries)
+Send(const SskJob *job, int32_t function, const double *weights, SskAnswer *answer)
 {
-	const SskDataSet *data = job->data;
-	int32_t favoured = job->svm.by_pairs ? 1 : function;
-	SskAnswer answer = {0};
-	struct model *model;
-
-	/* liblinear pulls the intercept towards 0, so regression starts from the median. */
-	if (job->options->task == SSK_REGRESSION)
-		answer.intercept = data->rows[data->row_count / 2].target;
-	for (int32_t i = 0; i < data->row_count; i++)
+	*answer = (SskAnswer){.function = function, .intercept = weights[SSK_CONSTANT_INDEX - 1]};
+	for (int32_t input = 0; input < job->problem->input_count; input++)
 	{
-		if (job->options->task == SSK_REGRESSION)
-			targets[i] = data->rows[i].target - answer.intercept;
-		else
-			targets[i] = (int32_t) data->rows[i].target == favoured ? 1 : -1;
+		double weight = weights[input + SSK_FIRST_INDEX - 1] * job->problem->factors[input];
+
+		answer->entries[answer->entry_count] = (SskWeightEntry){.row = input, .value = weight};
+		answer->entry_count += weight != 0;
 	}
-
-	model = Fit(job, function, targets, -1);
-	answer.intercept += model->w[CONSTANT_INDEX - 1];
-	for (int32_t id = 0; id < job->problem->input_count; id++)
-	{
-		double weight = model->w[id + FIRST_FEATURE_INDEX - 1];
-
-		if (weight != 0)
-			entries[answer.entry_count++] = (SskWeightEntry){.row = id, .value = weight};
-	}
-	liblinear.free_model(&model);
-
-	if (job->options->probability)
-		answer.sigmoid = Calibrate(job, function, targets);
-	SskSendAnswer(answer, entries);
+	SskSendAnswer(answer);
 }
 
 static void
 Solve(const SskJob *job)
 {
-	int32_t functions = job->svm.weights.function_count;
-	double *targets = SskSolverAlloc(job->data->row_count, sizeof(double));
-	SskWeightEntry *entries = SskSolverAlloc(job->problem->input_count, sizeof(SskWeightEntry));
+	const SskProblem *given = job->problem;
+	SskStoreCursor cursor = {.store = &given->store,
+							 .room = SskSolverAlloc(given->store.largest_chunk, 1)};
+	SskAnswer *answer = SskSolverAlloc(SskAnswerSize(given->input_count + 1), 1);
+	bool is_whole = job->block_nodes == 0;
+	struct feature_node *nodes =
+		SskSolverBlock((size_t) NodeRoom(job) * sizeof(struct feature_node));
+	struct problem whole = is_whole ? WholeProblem(job, &cursor, nodes) : (struct problem){0};
 
-	SskExpectProblems(functions * (job->options->probability ? PROBABILITY_FOLDS + 1.0 : 1),
-					  TYPICAL_DOTS);
-	liblinear.set_printer(SskHearSolver);
-	for (int32_t function = 0; function < functions; function++)
-		SolveFunction(job, function, targets, entries);
-	free(entries);
-	free(targets);
+	for (int32_t function = job->first; function < job->end; function++)
+	{
+		double *weights;
+
+		SskExpectProblems(function, job->shape.function_count, TYPICAL_DOTS);
+		if (SskSendIfConstant(job, job->rivals[function]))
+			continue;
+		weights = is_whole ? SolveWhole(job, function, whole)
+						   : SskSolveInPasses(job, function, &cursor, nodes);
+		Send(job, function, weights, answer);
+		free(weights);
+	}
+	free(nodes);
+	free(whole.x);
+	free(whole.y);
+	free(answer);
+	free(cursor.room);
 }
 
-const SskLibrary SskLiblinear = {.problem_bytes = VectorBytes,
+const SskLibrary SskLiblinear = {.load = Load,
 								 .make = MakeVectors,
 								 .solver_bytes = SolverBytes,
 								 .solve = Solve,

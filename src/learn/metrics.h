@@ -26,7 +26,11 @@ extern double SskF1(SskLabelCounts counts);
 extern SskMetrics SskMetricsOfCounts(const SskLabelCounts *labels, int32_t label_count);
 
 /* Labels are numbers below label_count. */
-extern SskMetrics SskMetricsOfLabels(const int32_t *actual, const int32_t *predicted, int64_t rows,
+extern SskMetrics SskMetricsOfLabels(const double *actual, const double *predicted, int64_t rows,
 									 int32_t label_count);
+
+/* The root of the mean squared error; and Pearson's correlation, or 0 if a side is constant. */
+extern double SskRmse(const double *actual, const double *predicted, int64_t rows);
+extern double SskCorrelation(const double *actual, const double *predicted, int64_t rows);
 
 #endif

@@ -11,13 +11,13 @@
 SskOptions
 SskOptionsDefault(SskLearningTask task)
 {
-	return (SskOptions){.task = task, .cost = 1, .epsilon = 0.1, .nu = 0.5};
+	return (SskOptions){.task = task, .cost = SSK_NO_NUMBER, .epsilon = SSK_NO_NUMBER, .nu = 0.5};
 }
 
 const char *
 SskTaskName(SskLearningTask task)
 {
-	static const char *const names[] = {"classification", "regression", "one_class"};
+	static const char *const names[] = {"classification", "regression", "one_class", "tags"};
 
 	return names[task];
 }
@@ -38,46 +38,75 @@ SskRequireCost(double cost, const char *name)
 }
 
 void
+SskRequireEpsilon(double epsilon)
+{
+	if (epsilon < 0)
+		SskError(SSK_BAD_PARAMETER, NULL, "option \"epsilon\" must be at least 0, not %g", epsilon);
+}
+
+void
 SskOptionsValidate(const SskOptions *options)
 {
-	SskRequireCost(options->cost, "option \"cost\"");
+	if (options->cost != SSK_NO_NUMBER)
+		SskRequireCost(options->cost, "option \"cost\"");
 	for (int32_t i = 0; i < options->class_weight_count; i++)
 		SskRequireCost(options->class_weights[i].weight, "each weight in option \"class_weight\"");
-	if (options->epsilon < 0)
-		SskError(SSK_BAD_PARAMETER, NULL, "option \"epsilon\" must be at least 0, not %g",
-				 options->epsilon);
+	if (options->epsilon != SSK_NO_NUMBER)
+		SskRequireEpsilon(options->epsilon);
 	if (options->nu <= 0 || options->nu > 1)
 		SskError(SSK_BAD_PARAMETER, "It is the share of training rows that may count as atypical.",
 				 "option \"nu\" must be above 0 and at most 1, not %g", options->nu);
-	if (options->task != SSK_CLASSIFICATION &&
+	if (!SskTaskHasLabels(options->task) &&
 		(options->probability || options->balanced || options->class_weight_count > 0))
 		SskError(SSK_BAD_PARAMETER, "Leave it out, or use ssk_train.",
 				 "option \"%s\" needs two or more classes",
 				 options->probability ? "probability" : "class_weight");
 }
 
-void
-SskRequireSolver(const SskOptions *options, const SskKernel *kernel)
+/* The first option that rules libsvm out, or NULL. */
+static const char *
+LinearOption(const SskOptions *options)
 {
-	if (options->solver != SSK_SOLVER_LIBLINEAR)
+	if (options->squared_loss == SSK_YES)
+		return "loss";
+	if (options->supervised == SSK_YES)
+		return "supervised";
+	return options->min_df > 0 ? "min_df" : NULL;
+}
+
+void
+SskRequireSolver(const SskOptions *options, const SskSum *kernel)
+{
+	const char *option = LinearOption(options);
+
+	if (SskSumIsAuto(kernel) &&
+		(kernel->terms->kernel.idf || kernel->terms->kernel.clean != SskComparingKernel().clean))
+		SskError(SSK_BAD_PARAMETER, "Write 'auto', which chooses idf and cleaning itself.",
+				 "kernel auto takes no options in training");
+	if (option != NULL && options->solver == SSK_SOLVER_LIBSVM)
+		SskError(SSK_BAD_PARAMETER, "Leave out one of the two.",
+				 "solver \"libsvm\" cannot use option \"%s\"", option);
+	if (option == NULL && options->solver != SSK_SOLVER_LIBLINEAR)
 		return;
 	if (options->task == SSK_ONE_CLASS)
-		SskError(SSK_BAD_PARAMETER, "Use the solver \"libsvm\".",
-				 "solver \"liblinear\" cannot train on one class");
-	if (!SskKernelIsLinear(kernel))
 		SskError(SSK_BAD_PARAMETER,
-				 "Use the solver \"libsvm\", or a span, ngram or word kernel with at most 2000 "
-				 "patterns a position.",
-				 "solver \"liblinear\" cannot use kernel %s", SskKernelFormat(kernel, NULL));
+				 "Use the solver \"libsvm\", without the options loss, min_df and supervised.",
+				 "solver \"liblinear\" cannot train on one class");
+	if (!SskSumIsAuto(kernel) && !SskSumIsLinear(kernel))
+		SskError(SSK_BAD_PARAMETER,
+				 "Use a span, ngram or word kernel with at most 2000 patterns a position; or the "
+				 "solver \"libsvm\", without the options loss, min_df and supervised.",
+				 "solver \"liblinear\" cannot use kernel %s", SskSumFormat(kernel, NULL));
 }
 
 SskSolver
-SskChooseSolver(const SskOptions *options, const SskKernel *kernel, double rows, int32_t labels)
+SskChooseSolver(const SskOptions *options, const SskSum *kernel, double rows, int32_t labels)
 {
 	if (options->solver != SSK_SOLVER_AUTO)
 		return options->solver;
-	if ((rows > MOST_LIBSVM_ROWS || labels > MOST_LIBSVM_LABELS) &&
-		options->task != SSK_ONE_CLASS && SskKernelIsLinear(kernel))
+	if ((rows > MOST_LIBSVM_ROWS || labels > MOST_LIBSVM_LABELS || LinearOption(options) != NULL ||
+		 options->max_features > 0) &&
+		options->task != SSK_ONE_CLASS && SskSumIsLinear(kernel))
 		return SSK_SOLVER_LIBLINEAR;
 	return SSK_SOLVER_LIBSVM;
 }
@@ -90,7 +119,7 @@ SskChooseSolver(const SskOptions *options, const SskKernel *kernel, double rows,
 bool
 SskChoosePairs(const SskOptions *options, SskSolver solver, int32_t labels)
 {
-	return solver == SSK_SOLVER_LIBSVM &&
+	return solver == SSK_SOLVER_LIBSVM && options->task != SSK_TAGGING &&
 		   (options->solver == SSK_SOLVER_LIBSVM || labels <= MOST_PAIRED_LABELS ||
 			labels > MOST_LIBSVM_LABELS);
 }
@@ -112,15 +141,20 @@ SskOptionsWrite(const SskOptions *options, SskWriter *writer)
 		SskTextWrite(options->class_weights[i].label, writer);
 		SskWriteDouble(writer, options->class_weights[i].weight);
 	}
+	SskWriteNumber(writer, options->max_features);
+	SskWriteNumber(writer, options->squared_loss);
+	SskWriteNumber(writer, options->supervised);
+	SskWriteNumber(writer, options->min_df);
 }
 
 SskOptions
-SskOptionsRead(SskReader *reader, SskArena *arena)
+SskOptionsRead(SskReader *reader, SskArena *arena, int format)
 {
 	SskTextBuffer buffer = {0};
-	SskOptions options;
+	SskOptions options = {0};
 
-	options.task = (SskLearningTask) SskReadNumber(reader, SSK_ONE_CLASS);
+	options.task =
+		(SskLearningTask) SskReadNumber(reader, format > 1 ? SSK_TAGGING : SSK_ONE_CLASS);
 	options.solver = (SskSolver) SskReadNumber(reader, SSK_SOLVER_LIBLINEAR);
 	options.cost = SskReadDouble(reader);
 	options.epsilon = SskReadDouble(reader);
@@ -135,6 +169,13 @@ SskOptionsRead(SskReader *reader, SskArena *arena)
 		SskCheckInterrupts();
 		options.class_weights[i].label = SskTextCopy(SskTextRead(reader, &buffer), arena);
 		options.class_weights[i].weight = SskReadDouble(reader);
+	}
+	if (format > 1)
+	{
+		options.max_features = (int32_t) SskReadNumber(reader, INT32_MAX);
+		options.squared_loss = (SskChoice) SskReadNumber(reader, SSK_YES);
+		options.supervised = (SskChoice) SskReadNumber(reader, SSK_YES);
+		options.min_df = (int32_t) SskReadNumber(reader, INT32_MAX);
 	}
 	SskFree(buffer.chars);
 	SskOptionsValidate(&options);

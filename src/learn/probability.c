@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* As in libsvm, whose probabilities ours must match. */
+/* As in libsvm, which fitted the sigmoids of format 1. */
 #define LEAST_CHANCE 1e-7
 #define COUPLING_TOLERANCE 0.005
 
@@ -27,6 +27,20 @@ SskSigmoidValue(SskSigmoid sigmoid, double decision)
 	return fmin(fmax(chance, LEAST_CHANCE), 1 - LEAST_CHANCE);
 }
 
+void
+SskSoftmax(const double *scores, int32_t count, double sharpness, double *probabilities)
+{
+	double best = scores[0];
+	double sum = 0;
+
+	for (int32_t i = 1; i < count; i++)
+		best = SSK_MAX(best, scores[i]);
+	for (int32_t i = 0; i < count; i++)
+		sum += probabilities[i] = exp(sharpness * (scores[i] - best));
+	for (int32_t i = 0; i < count; i++)
+		probabilities[i] /= sum;
+}
+
 /* The cross-entropy of a sigmoid, with its derivatives in slope and shift. */
 typedef struct Loss
 {
@@ -48,6 +62,8 @@ Measure(SskSigmoid sigmoid, const double *decisions, const double *signs, int32_
 		double chance = Logistic(x);
 		double curvature = chance * (1 - chance);
 
+		if (i % 4096 == 0)
+			SskCheckInterrupts();
 		loss.value += fmax(x, 0) + log1p(exp(-fabs(x))) - target * x;
 		loss.gradient[0] += (chance - target) * decisions[i];
 		loss.gradient[1] += chance - target;

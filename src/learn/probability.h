@@ -14,11 +14,12 @@ typedef struct SskSigmoid
 /* Never quite 0 or 1. */
 extern double SskSigmoidValue(SskSigmoid sigmoid, double decision);
 
-/*
- * Platt scaling, from the decision values of held-out rows and their signs.
- * Calls nothing of base/host.h, so a solver may use it.
- */
+/* Platt scaling, from the decision values of held-out rows and their signs. */
 extern SskSigmoid SskSigmoidFit(const double *decisions, const double *signs, int32_t count);
+
+/* In proportion to exp(sharpness * score), which may be -HUGE_VAL. */
+extern void SskSoftmax(const double *scores, int32_t count, double sharpness,
+					   double *probabilities);
 
 /* One probability for each label, from each pair's chance for its second label. */
 extern void SskCouplePairs(const double *chances, int32_t label_count, double *probabilities);

@@ -1,93 +1,95 @@
 #include "learn/scorer.h"
 
 #include <math.h>
-#include <string.h>
 
+#include "base/sort.h"
 #include "gram/gram.h"
-#include "kernel/vector.h"
+#include "learn/coverage.h"
 #include "learn/table.h"
 
 /* How many texts a model with support vectors should be prepared for. */
 #define EXPECTED_TEXTS 1000
 
+/* Probabilities are the model's own from this coverage on, or this many covered letters. */
+#define FULL_COVERAGE 0.5
+#define FULL_LETTERS 20
+
+typedef struct TermScorer
+{
+	SskTermWork work;
+	SskKnownRuns known;
+
+	/* With SSK_FEATURES. */
+	SskTable *table;		/* or NULL */
+	SskVocabulary alphabet; /* of the features, once needed */
+
+	/* With SSK_SUPPORT. */
+	SskGram *gram;
+	double *cells;
+} TermScorer;
+
 struct SskScorer
 {
 	const SskModel *model;
 	SskSvm svm;
+	TermScorer *terms;
+
+	/* By function. */
 	double *decisions;
-	int32_t *votes;
+	double *sums;
 
-	/* With features. */
-	SskPrepared *prepared;
-	SskVector vector;
-	SskTable *table;		/* or NULL */
-	SskVocabulary alphabet; /* of the features, once needed */
-
-	/* With support vectors. */
-	SskGram *gram;
-	double *cells;
+	/* By outcome. */
+	int32_t *order;
+	double *scores;
+	double *probabilities;
 };
-
-SskSvm
-SskOutcomeSvm(const SskModel *model)
-{
-	SskSvm svm = model->svm;
-
-	if (model->options.task == SSK_ONE_CLASS)
-	{
-		svm.label_count = 2;
-		svm.by_pairs = true;
-	}
-	return svm;
-}
-
-int32_t
-SskOutcomeCount(const SskModel *model)
-{
-	return SSK_MAX(1, SskOutcomeSvm(model).label_count);
-}
-
-SskText
-SskOutcomeName(const SskModel *model, int32_t outcome)
-{
-	static const SskChar no[] = {'f', 'a', 'l', 's', 'e'};
-	static const SskChar yes[] = {'t', 'r', 'u', 'e'};
-
-	if (model->options.task == SSK_CLASSIFICATION)
-		return model->labels[outcome];
-	if (model->options.task == SSK_REGRESSION)
-		return (SskText){NULL, 0};
-	return outcome == 1 ? (SskText){yes, SSK_LENGTH_OF(yes)} : (SskText){no, SSK_LENGTH_OF(no)};
-}
 
 SskScorer *
 SskScorerCreate(const SskModel *model)
 {
-	SskScorer *scorer = SSK_NEW_ZERO(SskScorer, 1);
+	SskScorer *scorer = SSK_NEW(SskScorer, 1);
+	int32_t outcomes = SskOutcomeCount(model);
 
-	scorer->model = model;
-	scorer->svm = SskOutcomeSvm(model);
-	scorer->decisions = SSK_NEW(double, model->svm.weights.function_count);
-	scorer->votes = SSK_NEW(int32_t, scorer->svm.label_count);
-	if (!model->keeps_support)
+	*scorer = (SskScorer){.model = model,
+						  .svm = SskOutcomeSvm(model),
+						  .terms = SSK_NEW_ZERO(TermScorer, model->term_count),
+						  .decisions = SSK_NEW(double, model->svm.function_count),
+						  .sums = SSK_NEW(double, model->svm.function_count),
+						  .order = SSK_NEW(int32_t, outcomes),
+						  .scores = SSK_NEW(double, outcomes),
+						  .probabilities = SSK_NEW(double, outcomes)};
+	for (int32_t t = 0; t < model->term_count; t++)
 	{
-		scorer->prepared = SskPreparedCreate(&model->kernel);
-		scorer->table = SskTableCreate(model);
-	}
-	else if (model->support_count > 0)
-	{
-		scorer->gram =
-			SskGramCreate(&model->kernel, model->support, model->support_count, EXPECTED_TEXTS);
-		scorer->cells = SSK_NEW(double, model->support_count);
+		const SskModelTerm *term = &model->terms[t];
+		TermScorer *own = &scorer->terms[t];
+
+		own->work = SskTermWorkMake(term);
+		if (term->inputs == SSK_FEATURES)
+			own->table = SskTableCreate(term);
+		else if (term->support_count > 0)
+		{
+			own->gram =
+				SskGramCreate(&term->kernel, term->support, term->support_count, EXPECTED_TEXTS);
+			own->cells = SSK_NEW(double, term->support_count);
+		}
 	}
 	return scorer;
 }
 
+void
+SskScorerLoad(SskScorer *scorer, SskBody body)
+{
+	SskRequireColumns(scorer->model, body);
+	for (int32_t t = 0; t < scorer->model->term_count; t++)
+		SskTermLoad(&scorer->terms[t].work, body);
+}
+
 /* A new copy of the text in which all characters that no feature has are the same one. */
 static SskChar *
-MaskUnknown(SskScorer *scorer, SskText text)
+MaskUnknown(TermScorer *scorer)
 {
-	const SskVocabulary *features = &scorer->model->features;
+	SskText text = scorer->work.text;
+	const SskVocabulary *features = &scorer->work.term->features;
 	SskChar *masked = SSK_NEW(SskChar, text.length);
 	SskChar unknown = 0;
 
@@ -116,10 +118,11 @@ MaskUnknown(SskScorer *scorer, SskText text)
  * and the norm comes from the text itself.
  */
 static void
-AddMasked(SskScorer *scorer, SskText text)
+AddMasked(TermScorer *scorer, double *decisions)
 {
-	SskPrepared *prepared = scorer->prepared;
-	SskChar *masked = MaskUnknown(scorer, text);
+	SskText text = scorer->work.text;
+	SskPrepared *prepared = scorer->work.prepared;
+	SskChar *masked = MaskUnknown(scorer);
 
 	for (int part = 0; part < prepared->part_count; part++)
 	{
@@ -132,60 +135,83 @@ AddMasked(SskScorer *scorer, SskText text)
 		SskPrepare(prepared, (SskText){masked, text.length});
 		features = SskPreparedFeatures(prepared, part);
 		ids = SSK_NEW(int32_t, features->vocabulary.count);
-		SskVocabularyFindAll(&scorer->model->features, &features->vocabulary, ids);
+		SskVocabularyFindAll(&scorer->work.term->features, &features->vocabulary, ids);
 		for (int32_t i = 0; i < features->vocabulary.count; i++)
 		{
 			if (ids[i] != SSK_NOT_FOUND)
-				SskWeightsApply(&scorer->svm.weights, ids[i], scale * features->weights[i],
-								scorer->decisions);
+				SskWeightsApply(&scorer->work.term->weights, ids[i], scale * features->weights[i],
+								decisions);
 		}
 		SskFree(ids);
 	}
+	SskPrepare(prepared, text);
 	SskFree(masked);
 }
 
 static void
-AddFeatures(SskScorer *scorer, SskText text)
+AddFeatures(TermScorer *scorer, double *decisions)
 {
-	SskVector *vector = &scorer->vector;
+	const SskModelTerm *term = scorer->work.term;
+	const SskVector *vector = &scorer->work.vector;
 
-	if (scorer->table != NULL && SskTableApply(scorer->table, text, scorer->decisions))
+	if (scorer->table != NULL && SskTableApply(scorer->table, scorer->work.text, decisions))
 		return;
-	if (SskKernelLongestPart(&scorer->model->kernel).any_gap &&
-		SskVectorBound(&scorer->model->kernel, text) > SSK_MOST_CUBED_FEATURES)
+	if (SskKernelLongestPart(&term->kernel).any_gap &&
+		SskVectorBound(&term->kernel, scorer->work.text) > SSK_MOST_CUBED_FEATURES)
 	{
-		AddMasked(scorer, text);
+		AddMasked(scorer, decisions);
 		return;
 	}
-	SskPrepare(scorer->prepared, text);
-	SskVectorizeKnown(scorer->prepared, SSK_LEFT, &scorer->model->features, vector);
+	SskTermVectorize(&scorer->work);
 	for (int32_t i = 0; i < vector->count; i++)
-		SskWeightsApply(&scorer->svm.weights, vector->indexes[i], vector->values[i],
-						scorer->decisions);
+		SskWeightsApply(&term->weights, vector->indexes[i], vector->values[i], decisions);
 }
 
 static void
-AddSupport(SskScorer *scorer, SskText text)
+AddSupport(TermScorer *scorer, double *decisions)
 {
-	int32_t count = scorer->model->support_count;
+	const SskModelTerm *term = scorer->work.term;
 
-	SskGramRows(scorer->gram, &text, 1,
-				(SskMatrix){.cells = scorer->cells, .row_stride = count, .column_stride = 1});
-	for (int32_t i = 0; i < count; i++)
-		SskWeightsApply(&scorer->svm.weights, i, scorer->cells[i], scorer->decisions);
+	SskGramRows(scorer->gram, &scorer->work.text, 1,
+				SskMatrixOf(scorer->cells, term->support_count));
+	for (int32_t i = 0; i < term->support_count; i++)
+		SskWeightsApply(&term->weights, i, scorer->cells[i], decisions);
+}
+
+static void
+AddLexicon(SskScorer *scorer, SskTermWork *work)
+{
+	const SskLexicon *lexicon = &work->term->lexicon;
+	const SskVector *vector = &work->vector;
+
+	SskTermVectorize(work);
+	memset(scorer->sums, 0, sizeof(double) * lexicon->function_count);
+	for (int32_t done = 0; done < vector->count; done += SSK_LEXICON_BATCH)
+	{
+		SskCheckInterrupts();
+		SSK_DISPATCH(SskLexiconApply)
+		(lexicon, vector->indexes + done, vector->values + done,
+		 SSK_MIN(SSK_LEXICON_BATCH, vector->count - done), scorer->sums);
+	}
+	for (int32_t function = 0; function < lexicon->function_count; function++)
+		scorer->decisions[function] += scorer->sums[function] * lexicon->units[function];
 }
 
 const double *
-SskScorerDecisions(SskScorer *scorer, SskText text)
+SskScorerDecisions(SskScorer *scorer)
 {
-	int32_t functions = scorer->svm.weights.function_count;
+	int32_t functions = scorer->svm.function_count;
 
 	memcpy(scorer->decisions, scorer->svm.intercepts, sizeof(double) * functions);
-	if (scorer->prepared != NULL)
-		AddFeatures(scorer, text);
-	else if (scorer->gram != NULL)
-		AddSupport(scorer, text);
-
+	for (TermScorer *own = scorer->terms; own < scorer->terms + scorer->model->term_count; own++)
+	{
+		if (own->work.term->inputs == SSK_LEXICON)
+			AddLexicon(scorer, &own->work);
+		else if (own->work.term->inputs == SSK_FEATURES)
+			AddFeatures(own, scorer->decisions);
+		else if (own->gram != NULL)
+			AddSupport(own, scorer->decisions);
+	}
 	for (int32_t function = 0; function < functions; function++)
 	{
 		if (!isfinite(scorer->decisions[function]))
@@ -195,8 +221,99 @@ SskScorerDecisions(SskScorer *scorer, SskText text)
 	return scorer->decisions;
 }
 
+/* Each column counts by the term that knows most of it, within its first characters. */
+static SskCovered
+Cover(SskScorer *scorer, int32_t length)
+{
+	int32_t each = scorer->model->kernel.count;
+	SskCovered total = {0, 0};
+
+	for (int32_t first = 0; first < scorer->model->term_count; first += each)
+	{
+		SskCovered best = {0, 0};
+
+		for (TermScorer *own = scorer->terms + first; own < scorer->terms + first + each; own++)
+		{
+			SskText text = {own->work.text.chars, SSK_MIN(own->work.text.length, length)};
+			SskCovered covered = SskCover(own->work.term, &own->known, text);
+
+			if (best.letters == 0 || SskCoverage(covered) > SskCoverage(best))
+				best = covered;
+		}
+		total.letters += best.letters;
+		total.known += best.known;
+	}
+	return total;
+}
+
+double
+SskScorerCoverage(SskScorer *scorer)
+{
+	return SskCoverage(Cover(scorer, INT32_MAX));
+}
+
+/* How far the probabilities follow the scores, and not the labels' shares of the rows. */
+static double
+Trust(SskScorer *scorer)
+{
+	SskCovered covered;
+
+	if (scorer->svm.sharpness == 0 && !scorer->svm.has_tags)
+		return 1;
+	if (Cover(scorer, 2 * FULL_LETTERS).known >= FULL_LETTERS)
+		return 1;
+	covered = Cover(scorer, INT32_MAX);
+	return fmin(fmax(SskCoverage(covered) / FULL_COVERAGE, (double) covered.known / FULL_LETTERS),
+				1);
+}
+
+static int
+CompareFalling(const void *a, const void *b, void *argument)
+{
+	const double *values = argument;
+	double first = values[*(const int32_t *) a];
+	double second = values[*(const int32_t *) b];
+
+	return (first < second) - (first > second);
+}
+
+SskVerdict
+SskScorerVerdict(SskScorer *scorer)
+{
+	const SskModel *model = scorer->model;
+	const SskSvm *svm = &scorer->svm;
+	int32_t count = SskOutcomeCount(model);
+	int32_t predicted = SskDecide(svm, scorer->decisions, scorer->order);
+	SskVerdict verdict = {scorer->order, !svm->has_tags, scorer->scores, NULL};
+	double trust;
+
+	/* The sort is stable, so the predicted label stays ahead of its equals. */
+	SskLabelScores(svm, scorer->decisions, predicted, scorer->scores);
+	for (int32_t i = 0; i < count; i++)
+	{
+		scorer->order[i] = i == 0 ? predicted : i - (i <= predicted);
+		verdict.chosen += svm->has_tags && scorer->scores[i] > 0;
+	}
+	SskSort(scorer->order, count, sizeof(int32_t), CompareFalling, scorer->scores);
+	if (!SskHasProbabilities(svm))
+		return verdict;
+
+	SskLabelProbabilities(svm, scorer->decisions, scorer->scores, scorer->probabilities);
+	verdict.probabilities = scorer->probabilities;
+	trust = Trust(scorer);
+	for (int32_t label = 0; label < count && trust < 1; label++)
+		scorer->probabilities[label] =
+			trust * scorer->probabilities[label] +
+			(1 - trust) * model->label_rows[label] / SSK_MAX(model->rows, 1);
+	if (trust < 1 && !svm->has_tags)
+		SskSort(scorer->order, count, sizeof(int32_t), CompareFalling, scorer->probabilities);
+	return verdict;
+}
+
 int32_t
 SskScorerOutcome(SskScorer *scorer)
 {
-	return SskDecide(&scorer->svm, scorer->decisions, scorer->votes);
+	if (scorer->svm.sharpness > 0 && Trust(scorer) < 1)
+		return SskScorerVerdict(scorer).order[0];
+	return SskDecide(&scorer->svm, scorer->decisions, scorer->order);
 }

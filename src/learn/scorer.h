@@ -10,20 +10,26 @@ typedef struct SskScorer SskScorer;
 /* The model must outlast it. */
 extern SskScorer *SskScorerCreate(const SskModel *model);
 
-/* The values of the model's functions for a cleaned text. They last until the next call. */
-extern const double *SskScorerDecisions(SskScorer *scorer, SskText text);
+/* Takes a body for all that follows. Results last until the next. */
+extern void SskScorerLoad(SskScorer *scorer, SskBody body);
 
-/*
- * What a model can predict: its labels; "false" and "true" for one class; and
- * for regression one outcome without a name, whose characters are NULL.
- */
-extern int32_t SskOutcomeCount(const SskModel *model);
-extern SskText SskOutcomeName(const SskModel *model, int32_t outcome);
+/* From 0 to 1: coverage.h. */
+extern double SskScorerCoverage(SskScorer *scorer);
 
-/* The outcome that the last decisions stand for. */
+/* The values of the model's functions. The rest needs them. */
+extern const double *SskScorerDecisions(SskScorer *scorer);
+
+/* The predicted outcome; of tags, the best. */
 extern int32_t SskScorerOutcome(SskScorer *scorer);
 
-/* The model's SVM as one with those outcomes for labels. Shares its arrays. */
-extern SskSvm SskOutcomeSvm(const SskModel *model);
+typedef struct SskVerdict
+{
+	const int32_t *order;		 /* all outcomes, the predicted one first */
+	int32_t chosen;				 /* how many of them hold: one, but for tags */
+	const double *scores;		 /* by outcome */
+	const double *probabilities; /* or NULL */
+} SskVerdict;
+
+extern SskVerdict SskScorerVerdict(SskScorer *scorer);
 
 #endif

@@ -4,22 +4,14 @@
 #include <string.h>
 
 SskSvm
-SskSvmShape(int32_t label_count, bool by_pairs)
+SskSvmShape(SskLearningTask task, int32_t label_count, bool by_pairs)
 {
-	SskSvm svm = {.label_count = label_count};
+	SskSvm svm = {.label_count = label_count, .has_tags = task == SSK_TAGGING};
 
-	svm.by_pairs = label_count == 2 || (label_count > 2 && by_pairs);
-	svm.weights.function_count =
+	svm.by_pairs = !svm.has_tags && (label_count == 2 || (label_count > 2 && by_pairs));
+	svm.function_count =
 		svm.by_pairs ? label_count * (label_count - 1) / 2 : SSK_MAX(1, label_count);
 	return svm;
-}
-
-void
-SskSvmFree(SskSvm *svm)
-{
-	SskWeightsFree(&svm->weights);
-	SskFree(svm->intercepts);
-	SskFree(svm->sigmoids);
 }
 
 int32_t
@@ -57,7 +49,7 @@ SskLabelScores(const SskSvm *svm, const double *decisions, int32_t predicted, do
 
 	if (!svm->by_pairs)
 	{
-		memcpy(scores, decisions, sizeof(double) * svm->weights.function_count);
+		memcpy(scores, decisions, sizeof(double) * svm->function_count);
 		return;
 	}
 
@@ -76,13 +68,19 @@ SskLabelScores(const SskSvm *svm, const double *decisions, int32_t predicted, do
 }
 
 void
-SskLabelProbabilities(const SskSvm *svm, const double *decisions, double *probabilities)
+SskLabelProbabilities(const SskSvm *svm, const double *decisions, const double *scores,
+					  double *probabilities)
 {
-	int32_t functions = svm->weights.function_count;
-	double *chances = SSK_NEW(double, functions);
+	double *chances;
 	double sum = 0;
 
-	for (int32_t function = 0; function < functions; function++)
+	if (svm->sigmoids == NULL)
+	{
+		SskSoftmax(scores, svm->label_count, svm->sharpness, probabilities);
+		return;
+	}
+	chances = SSK_NEW(double, svm->function_count);
+	for (int32_t function = 0; function < svm->function_count; function++)
 	{
 		chances[function] = SskSigmoidValue(svm->sigmoids[function], decisions[function]);
 		sum += chances[function];
@@ -91,8 +89,8 @@ SskLabelProbabilities(const SskSvm *svm, const double *decisions, double *probab
 		SskCouplePairs(chances, svm->label_count, probabilities);
 	else
 	{
-		for (int32_t label = 0; label < functions; label++)
-			probabilities[label] = chances[label] / sum;
+		for (int32_t label = 0; label < svm->function_count; label++)
+			probabilities[label] = svm->has_tags ? chances[label] : chances[label] / sum;
 	}
 	SskFree(chances);
 }
@@ -100,13 +98,13 @@ SskLabelProbabilities(const SskSvm *svm, const double *decisions, double *probab
 SskRivals *
 SskSvmRivals(const SskSvm *svm)
 {
-	SskRivals *rivals = SSK_NEW(SskRivals, svm->weights.function_count);
+	SskRivals *rivals = SSK_NEW(SskRivals, svm->function_count);
 	int32_t count = svm->label_count;
 	int32_t function = 0;
 
 	if (!svm->by_pairs)
 	{
-		for (; function < svm->weights.function_count; function++)
+		for (; function < svm->function_count; function++)
 			rivals[function] = (SskRivals){function, -1, 1};
 		return rivals;
 	}

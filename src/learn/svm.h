@@ -7,26 +7,37 @@
 
 #include "learn/options.h"
 #include "learn/probability.h"
-#include "learn/weights.h"
 
 /*
  * With two labels there is one function, positive for the second; regression
- * has one too, and no labels. With more, there is one for each label against
- * the rest, or one for each pair, in the order (0, 1), (0, 2) ... (1, 2) ...,
- * positive for the pair's second label.
+ * has one too, and no labels. With more, and for tags, there is one for each label
+ * against the rest; or one for each pair, in the order (0, 1), (0, 2) ... (1, 2)
+ * ..., positive for the pair's second label.
  */
 typedef struct SskSvm
 {
 	int32_t label_count;
 	bool by_pairs; /* true for two labels */
-	SskWeights weights;
-	double *intercepts;	  /* by function */
-	SskSigmoid *sigmoids; /* by function, or NULL */
+	bool has_tags;
+	int32_t function_count;
+	double *intercepts; /* by function */
+
+	/*
+	 * Probabilities are the softmax of the labels' scores times this, unless it is
+	 * 0. Tags, and models from format 1, have a sigmoid for each function instead.
+	 */
+	double sharpness;
+	SskSigmoid *sigmoids;
 } SskSvm;
 
-/* A SVM without functions as yet; its weights hold only their count. */
-extern SskSvm SskSvmShape(int32_t label_count, bool by_pairs);
-extern void SskSvmFree(SskSvm *svm);
+/* It has no intercepts as yet. */
+extern SskSvm SskSvmShape(SskLearningTask task, int32_t label_count, bool by_pairs);
+
+SSK_INLINE bool
+SskHasProbabilities(const SskSvm *svm)
+{
+	return svm->sharpness > 0 || svm->sigmoids != NULL;
+}
 
 /*
  * The predicted label: the one with most votes or the largest value, the first
@@ -37,7 +48,7 @@ extern int32_t SskDecide(const SskSvm *svm, const double *decisions, int32_t *vo
 /* Each fills an array by label. No score is above the predicted label's. */
 extern void SskLabelScores(const SskSvm *svm, const double *decisions, int32_t predicted,
 						   double *scores);
-extern void SskLabelProbabilities(const SskSvm *svm, const double *decisions,
+extern void SskLabelProbabilities(const SskSvm *svm, const double *decisions, const double *scores,
 								  double *probabilities);
 
 /*

@@ -13,6 +13,7 @@
 #include <string.h>
 
 #include "base/sort.h"
+#include "features/damping.h"
 #include "features/idf.h"
 #include "features/occurrences.h"
 #include "kernel/normalize.h"
@@ -33,7 +34,7 @@
 
 struct SskTable
 {
-	const SskModel *model;
+	const SskModelTerm *term;
 	uint32_t radix;
 	uint8_t digit_of[CHAR_LIMIT];
 	int record_size; /* in doubles */
@@ -72,19 +73,19 @@ RecordCount(const SskKernel *kernel, uint32_t radix)
 static double
 ChooseDigits(SskTable *table)
 {
-	const SskModel *model = table->model;
+	const SskModelTerm *term = table->term;
 	double most_records = fmin(MOST_DOUBLES / table->record_size,
-							   (double) MOST_RECORDS_PER_FEATURE * model->features.count);
+							   (double) MOST_RECORDS_PER_FEATURE * term->features.count);
 	int32_t *uses = SSK_NEW_ZERO(int32_t, CHAR_LIMIT);
 	SskChar *chars = SSK_NEW(SskChar, CHAR_LIMIT);
 	uint32_t char_count = 0;
 	double all_uses = 1;
 	double covered = 0;
 
-	for (int32_t id = 0; id < model->features.count; id++)
+	for (int32_t id = 0; id < term->features.count; id++)
 	{
 		SskChar room[SSK_MAX_PACKED_LENGTH];
-		SskText feature = SskVocabularySpell(&model->features, id, room);
+		SskText feature = SskVocabularySpell(&term->features, id, room);
 
 		SskCheckInterrupts();
 		all_uses += feature.length;
@@ -98,7 +99,7 @@ ChooseDigits(SskTable *table)
 
 	memset(table->digit_of, NO_DIGIT, sizeof(table->digit_of));
 	for (; table->radix < SSK_MIN(char_count, NO_DIGIT) &&
-		   RecordCount(&model->kernel, table->radix + 1) <= most_records;
+		   RecordCount(&term->kernel, table->radix + 1) <= most_records;
 		 table->radix++)
 	{
 		table->digit_of[chars[table->radix]] = (uint8_t) table->radix;
@@ -113,7 +114,7 @@ ChooseDigits(SskTable *table)
 static double *
 RecordOf(const SskTable *table, const SskVocabulary *vocabulary, int32_t id)
 {
-	const SskKernel *kernel = &table->model->kernel;
+	const SskKernel *kernel = &table->term->kernel;
 	SskChar room[SSK_MAX_PACKED_LENGTH];
 	SskText feature = SskVocabularySpell(vocabulary, id, room);
 	size_t number = 0;
@@ -133,13 +134,13 @@ RecordOf(const SskTable *table, const SskVocabulary *vocabulary, int32_t id)
 static void
 FillRecords(SskTable *table)
 {
-	const SskModel *model = table->model;
-	const SskIdf *idf = model->kernel.weights;
+	const SskModelTerm *term = table->term;
+	const SskIdf *idf = term->kernel.weights;
 
-	for (int32_t n = model->kernel.n_min; n <= model->kernel.n_max; n++)
+	for (int32_t n = term->kernel.n_min; n <= term->kernel.n_max; n++)
 	{
 		size_t size = (size_t) llround(pow(table->radix, n)) * table->record_size;
-		double *records = table->records[n - model->kernel.n_min] = SSK_NEW_ZERO(double, size);
+		double *records = table->records[n - term->kernel.n_min] = SSK_NEW_ZERO(double, size);
 
 		for (size_t place = 0; place < size && idf != NULL; place += table->record_size)
 			records[place + 1] = idf->unseen_weight;
@@ -151,20 +152,20 @@ FillRecords(SskTable *table)
 		if (record != NULL)
 			record[1] = idf->weights[id];
 	}
-	for (int32_t id = 0; id < model->features.count; id++)
+	for (int32_t id = 0; id < term->features.count; id++)
 	{
-		double *record = RecordOf(table, &model->features, id);
+		double *record = RecordOf(table, &term->features, id);
 
 		if (record != NULL)
-			SskWeightsApply(&model->svm.weights, id, 1, record + 1 + (idf != NULL));
+			SskWeightsApply(&term->weights, id, 1, record + 1 + (idf != NULL));
 	}
 }
 
 SskTable *
-SskTableCreate(const SskModel *model)
+SskTableCreate(const SskModelTerm *term)
 {
-	const SskKernel *kernel = &model->kernel;
-	int32_t functions = model->svm.weights.function_count;
+	const SskKernel *kernel = &term->kernel;
+	int32_t functions = term->weights.function_count;
 	SskPart longest = SskKernelLongestPart(kernel);
 	SskTable *table;
 
@@ -173,7 +174,7 @@ SskTableCreate(const SskModel *model)
 		return NULL;
 
 	table = SSK_NEW_ZERO(SskTable, 1);
-	table->model = model;
+	table->term = term;
 	table->patterns = longest.patterns;
 	table->record_size = 1 + (kernel->weights != NULL) + functions;
 
@@ -192,7 +193,7 @@ SskTableCreate(const SskModel *model)
 static void
 Reserve(SskTable *table, int32_t length)
 {
-	const SskKernel *kernel = &table->model->kernel;
+	const SskKernel *kernel = &table->term->kernel;
 	double most_touched;
 
 	if (length <= table->capacity)
@@ -249,6 +250,7 @@ Gather(const SskTable *table, const SskPart *part, double *records, int32_t func
 {
 	bool has_idf = part->idf != NULL;
 	bool binary = part->binary;
+	bool sublinear = part->sublinear;
 	double self = 0;
 
 	for (int32_t i = 0; i < table->touched_count; i++)
@@ -257,6 +259,8 @@ Gather(const SskTable *table, const SskPart *part, double *records, int32_t func
 		double value = binary ? 1 : record[0];
 
 		record[0] = 0;
+		if (sublinear)
+			value = SskSublinear(value);
 		if (has_idf)
 			value *= *++record;
 		self += value * value;
@@ -269,8 +273,8 @@ Gather(const SskTable *table, const SskPart *part, double *records, int32_t func
 bool
 SskTableApply(SskTable *table, SskText text, double *decisions)
 {
-	const SskKernel *kernel = &table->model->kernel;
-	int32_t functions = table->model->svm.weights.function_count;
+	const SskKernel *kernel = &table->term->kernel;
+	int32_t functions = table->term->weights.function_count;
 	int parts = SskKernelPartCount(kernel);
 
 	if (text.length < kernel->n_max || text.length * table->patterns > MOST_OCCURRENCES)

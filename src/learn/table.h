@@ -2,12 +2,12 @@
 #ifndef SSK_TABLE_H
 #define SSK_TABLE_H
 
-#include "learn/model.h"
+#include "learn/term.h"
 
 typedef struct SskTable SskTable;
 
-/* NULL if the model does not suit one. The model must outlast it. */
-extern SskTable *SskTableCreate(const SskModel *model);
+/* NULL if a term with SSK_FEATURES does not suit one. The term must outlast it. */
+extern SskTable *SskTableCreate(const SskModelTerm *term);
 
 /* Adds the text's weighted features to the decisions, or returns false and does nothing. */
 extern bool SskTableApply(SskTable *table, SskText text, double *decisions);

@@ -1,134 +1,111 @@
 #include "learn/train.h"
 
-#include <string.h>
-
 #include "base/pilot.h"
-#include "kernel/vector.h"
+#include "learn/calibration.h"
+#include "learn/collapse.h"
 #include "learn/footprint.h"
-#include "learn/solver.h"
+#include "learn/prune.h"
+#include "learn/selection.h"
 
 void
-SskRequireClasses(const SskDataSet *data, const char *function)
+SskRequireLabels(const SskDataSet *data, const SskOptions *options, const char *function)
 {
-	if (data->label_count < 2)
+	if (options->task == SSK_CLASSIFICATION && data->label_count < 2)
 		SskError(SSK_BAD_PARAMETER, "To learn what one class looks like, use ssk_train_one_class.",
 				 "%s needs two or more classes, but all rows have the same label", function);
-}
-
-/* With gaps of any length, a large alphabet gives far more features than there is text. */
-double
-SskMostCollapsedFeatures(const SskKernel *kernel)
-{
-	return SskKernelLongestPart(kernel).any_gap ? SSK_MOST_CUBED_FEATURES : 4e6;
-}
-
-/* The sum of the support vectors' right vectors, each times its coefficient in each function. */
-typedef struct Sum
-{
-	SskVocabulary features;
-	double *cells; /* [index in the vector * functions + function] */
-	size_t capacity;
-} Sum;
-
-static bool
-AddSupportVector(Sum *sum, const SskModel *model, int32_t text, SskPrepared *prepared,
-				 SskVector *vector)
-{
-	const SskWeights *coefficients = &model->svm.weights;
-	size_t functions = coefficients->function_count;
-	int slots = SskKernelSlots(&model->kernel);
-	double most_features = SskMostCollapsedFeatures(&model->kernel);
-	size_t needed;
-
-	if (SskVectorBound(&model->kernel, model->support[text]) > most_features * slots)
-		return false;
-	SskPrepare(prepared, model->support[text]);
-	SskVectorizeAdding(prepared, SSK_RIGHT, &sum->features, vector);
-	needed = functions * sum->features.count * slots;
-	if ((double) needed > SSK_MOST_COLLAPSED_CELLS || sum->features.count > most_features)
-		return false;
-	if (needed >= sum->capacity)
+	if (options->task == SSK_TAGGING && data->label_count == 0)
+		SskError(SSK_BAD_PARAMETER, "Give some rows a tag.",
+				 "ssk_train_tags found no tag in any row");
+	for (int32_t i = 0; i < options->class_weight_count; i++)
 	{
-		size_t capacity = needed + needed / 2 + 1;
+		SskText label = options->class_weights[i].label;
 
-		SSK_RESIZE(sum->cells, capacity);
-		SskZero(sum->cells + sum->capacity, sizeof(double) * (capacity - sum->capacity));
-		sum->capacity = capacity;
+		if (SskFindLabel(data->labels, data->label_count, label) == SSK_NOT_FOUND)
+			SskError(SSK_BAD_PARAMETER,
+					 "Spell each label as its cast to text, or use \"balanced\".",
+					 "option \"class_weight\" has the label \"%s\", which no row has",
+					 SskForMessage(SskTextToUtf8(label, NULL)));
 	}
-	for (int32_t i = 0; i < vector->count; i++)
-		SskWeightsApply(coefficients, text, vector->values[i],
-						sum->cells + vector->indexes[i] * functions);
-	return true;
 }
 
-/* Replaces support vectors by one weight for each feature, unless there are too many. */
+static SskSolver
+SolverFor(const SskSum *kernel, const SskDataSet *data, const SskOptions *options)
+{
+	return SskChooseSolver(options, kernel, data->row_count * SskPilotScale(), data->label_count);
+}
+
+/* Selection takes memory too, so this comes first, and goes by what is usually selected. */
 static void
-Collapse(SskModel *model)
+PlanMemory(const SskSum *kernel, const SskDataSet *data, SskOptions options)
 {
-	SskWeights *weights = &model->svm.weights;
-	int32_t functions = weights->function_count;
-	SskPrepared *prepared = SskPreparedCreate(&model->kernel);
-	SskVector vector = {0};
-	Sum sum = {0};
-	bool fits = true;
+	SskSum usual = SskSumIsAuto(kernel) ? SskUsualSelection(data, &options) : *kernel;
 
-	for (int32_t text = 0; text < model->support_count && fits; text++)
+	SskPlanTrainingMemory(SolverFor(&usual, data, &options), &usual, data, &options);
+}
+
+static void
+ShareOutWeights(SskProblem *problem, const SskWeights *weights, int32_t max_features)
+{
+	int32_t first = 0;
+
+	for (int32_t t = 0; t < problem->kernel.count; t++)
 	{
-		SskCheckInterrupts();
-		SskReportProgress("summing support vectors", text, model->support_count);
-		if (SskWeightsHasRows(weights, text, 1))
-			fits = AddSupportVector(&sum, model, text, prepared, &vector);
+		SskModelTerm *term = &problem->terms[t];
+
+		if (term->inputs == SSK_LEXICON)
+		{
+			SskLexiconSetWeights(&term->lexicon, weights, first);
+			first += term->lexicon.count;
+			continue;
+		}
+		term->weights =
+			SskWeightsSlice(weights, 0, weights->row_count, SskTermShare(&problem->kernel, t));
+		if (SskKernelHasVectors(&term->kernel))
+			SskCollapse(term);
 	}
-	if (fits)
-	{
-		SskWeightsFree(weights);
-		*weights = SskWeightsFromDense(
-			sum.cells, sum.features.count * SskKernelSlots(&model->kernel), functions);
-		model->features = sum.features;
-		model->keeps_support = false;
-	}
-	else
-		SskVocabularyFree(&sum.features);
-	SskFree(sum.cells);
-	SskVectorFree(&vector);
-	SskPreparedFree(prepared);
+	if (problem->solver == SSK_SOLVER_LIBSVM && max_features > 0)
+		SskKeepHeaviest(problem->terms, problem->kernel.count, max_features);
 }
 
 SskModel
-SskTrain(const SskExamples *examples, const SskKernel *kernel, const SskOptions *options)
+SskTrain(const SskExamples *examples, const SskSum *kernel, const SskOptions *options)
 {
-	SskDataSet data = SskDataSetMake(examples);
+	SskDataSet data = SskDataSetMake(examples, options->seed);
 	const char *unicode = SskUnicodeVersion();
 	SskTextBuffer buffer = {0};
-	SskModel model = {
-		.options = *options,
-		.solver =
-			SskChooseSolver(options, kernel, data.row_count * SskPilotScale(), data.label_count),
-		.unicode_version = SskCleanText(unicode, strlen(unicode), SSK_CLEAN_NONE, &buffer),
-		.rows = data.row_count,
-		.labels = data.labels,
-		.label_rows = SskCountLabels(&data)};
+	SskModel model = {.kernel = *kernel,
+					  .columns = examples->columns,
+					  .options = *options,
+					  .unicode_version =
+						  SskCleanText(unicode, strlen(unicode), SSK_CLEAN_NONE, &buffer),
+					  .rows = data.row_count,
+					  .labels = data.labels,
+					  .label_rows = SskCountLabels(&data)};
 	SskProblem problem;
+	SskSolution solution;
 
-	if (options->task == SSK_CLASSIFICATION)
-		SskRequireClasses(&data, "ssk_train");
-	SskRequireWeightedLabels(options, &data);
-	SskPlanTrainingMemory(model.solver, kernel, &data, options);
+	SskRequireLabels(&data, options, "ssk_train");
+	PlanMemory(kernel, &data, *options);
+	if (SskSumIsAuto(kernel))
+		model.kernel = SskSelect(&data, &model.options);
+	model.options = SskSettleOptions(&model.options, &data);
+	options = &model.options;
+	model.solver = SolverFor(&model.kernel, &data, options);
 
-	model.kernel = SskKernelFitRows(kernel, &data);
 	SskPilotStep(SSK_BY_TEXTS);
-	problem = SskProblemMake(model.solver, &model.kernel, &data);
-	model.svm = SskSolve(&problem, &data, options);
-	SskProblemFree(&problem);
+	problem = SskProblemMake(model.solver, &model.kernel, &data, options);
+	solution = SskSolve(&problem, &data, options);
+	model.svm = solution.svm;
+	if (options->min_df > 1)
+		SskPrune(&problem, &solution.weights);
+	if (SskProblemIsFitted(&model.kernel, options))
+		SskProblemFreeInputs(&problem);
+	SskCalibrate(&model.svm, &problem, &model.kernel, &data, options);
+	SskProblemFreeInputs(&problem);
 
-	model.features = problem.vocabulary;
-	if (model.solver == SSK_SOLVER_LIBSVM)
-	{
-		model.keeps_support = true;
-		model.support = data.texts;
-		model.support_count = data.text_count;
-		if (SskKernelHasVectors(kernel))
-			Collapse(&model);
-	}
+	ShareOutWeights(&problem, &solution.weights, options->max_features);
+	SskWeightsFree(&solution.weights);
+	model.term_count = problem.kernel.count;
+	model.terms = problem.terms;
 	return model;
 }

@@ -2,223 +2,190 @@
 
 #include "base/clock.h"
 #include "learn/footprint.h"
-#include "learn/solver.h"
+#include "learn/holdout.h"
+#include "learn/calibration.h"
+#include "learn/selection.h"
 #include "learn/train.h"
 
 #define MATRIX_HEADROOM 1.2
 
-/* A fold's training rows, with only the labels that they have. */
-typedef struct Split
+void
+SskValidationSplit(SskValidation *validation, const char *function)
 {
-	SskDataSet training;
-	int32_t *full_labels; /* by its label: the label in the whole data set */
-} Split;
-
-int32_t *
-SskValidationSplit(SskValidation *validation)
-{
-	SskDataSet data = SskDataSetMake(&validation->examples);
-	int32_t *labels = SSK_NEW(int32_t, data.row_count);
-	uint64_t draws = (uint64_t) validation->options.seed << 32;
+	SskDataSet data = SskDataSetMake(&validation->examples, validation->options.seed);
+	int32_t *order = SSK_NEW_ZERO(int32_t, data.row_count);
+	uint64_t state = SskRandomState(validation->options.seed);
 	int32_t first = 0;
 
-	SskRequireClasses(&data, "ssk_cross_validate");
-	SskRequireWeightedLabels(&validation->options, &data);
+	SskRequireLabels(&data, &validation->options, function);
 
-	/* Shuffles each label's rows, which are together; dealing then runs on from label to label. */
+	/*
+	 * Shuffles each label's rows, which are together; dealing then runs on from label
+	 * to label. In a regression, each run of as many rows as there are folds stands for one.
+	 */
 	for (int32_t i = 1; i < data.row_count; i++)
 	{
-		SskRow row = data.rows[i];
 		int32_t other;
 
-		if (row.target != data.rows[first].target)
+		if (data.label_count > 0 ? data.rows[i].target != data.rows[first].target
+								 : i % validation->fold_count == 0)
 			first = i;
-		other = first + (int32_t) ((SskKeyMix(++draws) >> 32) * (i - first + 1) >> 32);
-		data.rows[i] = data.rows[other];
-		data.rows[other] = row;
+		other = first + SskRandomBelow(&state, i - first + 1);
+		order[i] = order[other];
+		order[other] = i;
 	}
+	validation->data = data;
 	validation->folds = SSK_NEW(int32_t, data.row_count);
 	for (int32_t i = 0; i < data.row_count; i++)
-	{
-		validation->folds[data.rows[i].origin] = i % validation->fold_count;
-		labels[data.rows[i].origin] = (int32_t) data.rows[i].target;
-	}
-	SskFree(data.rows);
-	SskFree(data.texts);
-	return labels;
+		validation->folds[order[i]] = i % validation->fold_count;
+	SskFree(order);
 }
 
 void
 SskValidationWrite(const SskValidation *validation, SskWriter *writer)
 {
-	SskExamplesWrite(&validation->examples, writer);
 	SskOptionsWrite(&validation->options, writer);
 	SskWriteNumber(writer, validation->fold_count);
-	for (int32_t i = 0; i < validation->examples.count; i++)
-		SskWriteNumber(writer, validation->folds[i]);
 	SskWriteNumber(writer, validation->cost_count);
 	for (int32_t i = 0; i < validation->cost_count; i++)
 		SskWriteDouble(writer, validation->costs[i]);
+	SskExamplesWrite(&validation->examples, writer);
 }
 
 void
 SskValidationRead(SskValidation *validation, SskReader *reader)
 {
 	*validation = (SskValidation){0};
-	SskExamplesRead(&validation->examples, reader);
-	validation->options = SskOptionsRead(reader, &validation->examples.arena);
+	validation->options = SskOptionsRead(reader, &validation->examples.arena, SSK_MODEL_FORMAT);
 	validation->fold_count = (int32_t) SskReadNumber(reader, INT32_MAX);
-	validation->folds = SSK_NEW(int32_t, validation->examples.count);
-	for (int32_t i = 0; i < validation->examples.count; i++)
-		validation->folds[i] = (int32_t) SskReadNumber(reader, INT32_MAX);
 	validation->cost_count = SskReadCount(reader, sizeof(double));
 	validation->costs = SSK_NEW(double, validation->cost_count);
 	for (int32_t i = 0; i < validation->cost_count; i++)
 		validation->costs[i] = SskReadDouble(reader);
+	while (reader->next < reader->end)
+		SskExamplesReadRow(&validation->examples, reader);
+	SskValidationSplit(validation, "");
 }
 
-SskTrial
-SskTrialMake(const SskValidation *validation, const SskKernel *kernel)
+bool
+SskTrialIsByFold(const SskValidation *validation, const SskSum *kernel)
 {
-	const SskExamples *given = &validation->examples;
-	SskExamples cleaned = {.labels = given->labels};
-	SskTextBuffer buffer = {0};
-	SskTrial trial = {.validation = validation, .kernel = kernel};
+	return SskSumIsAuto(kernel) || SskProblemIsFitted(kernel, &validation->options);
+}
 
-	for (int32_t i = 0; i < given->count; i++)
-	{
-		size_t size;
-		char *utf8 = SskTextToUtf8(given->rows[i].text, &size);
-
-		SskCheckInterrupts();
-		SskExamplesAdd(&cleaned, SskCleanText(utf8, size, kernel->clean, &buffer),
-					   given->rows[i].target);
-		SskFree(utf8);
-	}
-	trial.data = SskDataSetMake(&cleaned);
-
-	/* The solver that will train the chosen kernel on all rows. */
-	trial.solver = SskChooseSolver(&validation->options, kernel, given->count, given->labels.count);
-	SskFree(cleaned.rows);
-	SskFree(buffer.chars);
-	return trial;
+/* The one that will train the chosen kernel on all rows. */
+static SskSolver
+SolverOf(const SskValidation *validation, const SskSum *kernel, const SskOptions *options)
+{
+	return SskChooseSolver(options, kernel, validation->data.row_count,
+						   validation->data.label_count);
 }
 
 /* A matrix is computed in whatever room is left, and slowly if that is little. */
 double
-SskTrialBytes(const SskTrial *trial)
+SskTrialBytes(const SskValidation *validation, const SskSum *kernel)
 {
-	return (trial->solver == SSK_SOLVER_LIBSVM ? MATRIX_HEADROOM : 1) *
-		   SskTrainingFootprint(trial->solver, trial->kernel, &trial->data,
-								&trial->validation->options)
-			   .solving;
-}
+	SskOptions options = validation->options;
+	SskSum usual = SskSumIsAuto(kernel) ? SskUsualSelection(&validation->data, &options) : *kernel;
+	SskSolver solver = SolverOf(validation, &usual, &options);
 
-static Split
-SplitMake(const SskTrial *trial, int32_t fold)
-{
-	const SskDataSet *data = &trial->data;
-	Split split = {.training = {.texts = data->texts,
-								.text_count = data->text_count,
-								.labels = SSK_NEW(SskText, data->label_count),
-								.rows = SSK_NEW(SskRow, data->row_count)},
-				   .full_labels = SSK_NEW(int32_t, data->label_count)};
-	SskDataSet *training = &split.training;
-	int32_t last = -1;
-
-	for (int32_t i = 0; i < data->row_count; i++)
-	{
-		SskRow row = data->rows[i];
-
-		if (trial->validation->folds[row.origin] == fold)
-			continue;
-		if ((int32_t) row.target != last)
-		{
-			last = (int32_t) row.target;
-			split.full_labels[training->label_count] = last;
-			training->labels[training->label_count++] = data->labels[last];
-		}
-		row.target = training->label_count - 1;
-		training->rows[training->row_count++] = row;
-	}
-	return split;
-}
-
-static void
-SplitFree(Split *split)
-{
-	SskFree(split->training.labels);
-	SskFree(split->training.rows);
-	SskFree(split->full_labels);
-}
-
-/* Fills in the predictions for the result's fold and cost. */
-static void
-Test(const SskTrial *trial, const SskProblem *problem, const Split *split, SskFoldResult *result)
-{
-	SskOptions options = trial->validation->options;
-	bool has_choice = split->training.label_count > 1;
-	SskSvm svm = {0};
-	double *decisions;
-	int32_t *votes = SSK_NEW(int32_t, split->training.label_count);
-
-	options.cost = trial->validation->costs[result->cost];
-	options.probability = false; /* it changes no prediction */
-	if (has_choice)
-		svm = SskSolve(problem, &split->training, &options);
-	decisions = SSK_NEW(double, svm.weights.function_count);
-
-	result->count = 0;
-	for (int32_t i = 0; i < trial->data.row_count; i++)
-	{
-		SskRow row = trial->data.rows[i];
-		int32_t label = 0;
-
-		if (trial->validation->folds[row.origin] != result->fold)
-			continue;
-		SskCheckInterrupts();
-		if (has_choice)
-		{
-			SskProblemDecisions(problem, &svm, row.text, decisions);
-			label = SskDecide(&svm, decisions, votes);
-		}
-		result->predictions[result->count].example = row.origin;
-		result->predictions[result->count++].label = split->full_labels[label];
-	}
-	SskSvmFree(&svm);
-	SskFree(decisions);
-	SskFree(votes);
+	return (solver == SSK_SOLVER_LIBSVM ? MATRIX_HEADROOM : 1) *
+		   SskTrainingFootprint(solver, &usual, &validation->data, &options).solving;
 }
 
 void
-SskTrialRun(const SskTrial *trial, int32_t fold, SskFoldReceiver receive, void *argument)
+SskPlanTrialMemory(const SskValidation *validation, const SskSum *kernel)
 {
-	const SskValidation *validation = trial->validation;
+	SskOptions options = validation->options;
+	SskSum usual = SskSumIsAuto(kernel) ? SskUsualSelection(&validation->data, &options) : *kernel;
+
+	SskPlanTrainingMemory(SolverOf(validation, &usual, &options), &usual, &validation->data,
+						  &options);
+}
+
+typedef struct Trial
+{
+	const SskValidation *validation;
+	SskSum kernel;
+	SskOptions options;
+	SskProblem problem;
+	double shared_seconds;
+	SskFoldResult *result;
+	SskFoldReceiver receive;
+	void *argument;
+} Trial;
+
+static void
+Record(void *argument, SskRow row, int32_t predicted, const double *scores)
+{
+	Trial *trial = argument;
+	SskFoldResult *result = trial->result;
+
+	result->predictions[result->count].example = row.origin;
+	result->predictions[result->count++].value =
+		trial->options.task == SSK_REGRESSION ? scores[0] : predicted;
+}
+
+static void
+TestCosts(Trial *trial, const SskSplit *split, int32_t fold)
+{
+	SskFoldResult *result = trial->result;
+
+	for (int32_t index = 0; index < trial->validation->cost_count; index++)
+	{
+		double started = SskClock();
+		SskOptions options = trial->options;
+		SskSolution solution;
+
+		if (trial->validation->costs[index] != SSK_NO_NUMBER)
+			options.cost = trial->validation->costs[index];
+		options = SskSettleOptions(&options, &trial->validation->data);
+		*result = (SskFoldResult){.fold = fold, .cost_index = index, .cost = options.cost};
+		solution = SskSplitSolve(split, &trial->problem, &options);
+		if (solution.svm.label_count > 1)
+			SskCalibrate(&solution.svm, &trial->problem, &trial->kernel, &split->training,
+						 &options);
+		SskSplitTest(split, &trial->problem, &solution, Record, trial);
+		result->seconds = trial->shared_seconds + SskClock() - started;
+		trial->receive(trial->argument, result,
+					   sizeof(SskFoldResult) + sizeof(result->predictions[0]) * result->count);
+	}
+}
+
+void
+SskTrialRun(const SskValidation *validation, const SskSum *kernel, int32_t fold,
+			SskFoldReceiver receive, void *argument)
+{
+	const SskDataSet *data = &validation->data;
 	int32_t first = fold == SSK_ALL_FOLDS ? 0 : fold;
 	int32_t folds = fold == SSK_ALL_FOLDS ? validation->fold_count : 1;
-	SskFoldResult *result = SskAllocZero(sizeof(SskFoldResult) +
-										 sizeof(result->predictions[0]) * trial->data.row_count);
 	double started = SskClock();
-	Split split = SplitMake(trial, first);
-	SskKernel kernel = SskKernelFitRows(trial->kernel, &split.training);
-	SskProblem problem = SskProblemMake(trial->solver, &kernel, &trial->data);
-	double shared_seconds = (SskClock() - started) / folds;
+	SskSplit split = SskSplitMake(data, validation->options.task, validation->folds, first);
+	Trial trial = {.validation = validation,
+				   .kernel = *kernel,
+				   .options = validation->options,
+				   .result = SskAlloc(sizeof(SskFoldResult) +
+									  sizeof(trial.result->predictions[0]) * data->row_count),
+				   .receive = receive,
+				   .argument = argument};
 
-	for (result->fold = first; result->fold < first + folds; result->fold++)
+	trial.options.probability = false; /* it changes no score */
+	if (SskSumIsAuto(kernel))
 	{
-		if (result->fold > first)
-			split = SplitMake(trial, result->fold);
-		for (result->cost = 0; result->cost < validation->cost_count; result->cost++)
-		{
-			started = SskClock();
-			Test(trial, &problem, &split, result);
-			result->seconds = shared_seconds + SskClock() - started;
-			receive(argument, result,
-					sizeof(SskFoldResult) + sizeof(result->predictions[0]) * result->count);
-		}
-		SplitFree(&split);
+		trial.options.cost = validation->costs[validation->cost_count / 2];
+		trial.kernel = SskSelect(&split.training, &trial.options);
 	}
-	SskProblemFree(&problem);
-	SskVocabularyFree(&problem.vocabulary);
-	SskFree(result);
+	trial.problem =
+		SskProblemMake(SolverOf(validation, &trial.kernel, &trial.options), &trial.kernel,
+					   fold == SSK_ALL_FOLDS ? data : &split.training, &trial.options);
+	trial.shared_seconds = (SskClock() - started) / folds;
+	for (fold = first; fold < first + folds; fold++)
+	{
+		if (fold > first)
+			split = SskSplitMake(data, validation->options.task, validation->folds, fold);
+		TestCosts(&trial, &split, fold);
+		SskSplitFree(&split);
+	}
+	SskProblemFree(&trial.problem);
+	SskFree(trial.result);
 }

@@ -2,13 +2,18 @@
 
 #define CHECK_EVERY 65536
 
+void
+SskRequireWeights(size_t count)
+{
+	if (count > SSK_MOST_WEIGHTS)
+		SskError(SSK_OVER_LIMIT, "Use fewer labels, or a lower max_features, n or gap.",
+				 "the model would have more than the %d weights allowed", SSK_MOST_WEIGHTS);
+}
+
 static SskWeights
 Allocate(int32_t row_count, int32_t function_count, size_t entries)
 {
-	if (entries > SSK_MOST_WEIGHTS)
-		SskError(SSK_OVER_LIMIT, "Use fewer labels, or a kernel with a smaller n or gap.",
-				 "the model would have %zu weights, more than the %d allowed", entries,
-				 SSK_MOST_WEIGHTS);
+	SskRequireWeights(entries);
 	return (SskWeights){.function_count = function_count,
 						.row_count = row_count,
 						.starts = SSK_NEW_ZERO(uint32_t, (size_t) row_count + 1),
@@ -16,9 +21,8 @@ Allocate(int32_t row_count, int32_t function_count, size_t entries)
 						.values = SSK_NEW(double, entries)};
 }
 
-/* Adds up a row's neighbouring entries for one function, and drops zeros. */
-static void
-Compact(SskWeights *weights)
+void
+SskWeightsCompact(SskWeights *weights)
 {
 	uint32_t from = 0;
 	uint32_t to = 0;
@@ -74,7 +78,7 @@ SskWeightsFromEntries(const SskWeightEntry *entries, size_t count, int32_t row_c
 		weights.functions[place] = entries[i].function;
 		weights.values[place] = entries[i].value;
 	}
-	Compact(&weights);
+	SskWeightsCompact(&weights);
 	return weights;
 }
 
@@ -104,6 +108,54 @@ SskWeightsFromDense(const double *values, int32_t row_count, int32_t function_co
 	return weights;
 }
 
+SskWeights
+SskWeightsSlice(const SskWeights *weights, int32_t first, int32_t count, double factor)
+{
+	uint32_t start = weights->starts[first];
+	SskWeights slice =
+		Allocate(count, weights->function_count, weights->starts[first + count] - start);
+
+	for (int32_t row = 0; row < count; row++)
+	{
+		if (row % 256 == 0)
+			SskCheckInterrupts();
+		slice.starts[row + 1] = weights->starts[first + row + 1] - start;
+		for (uint32_t entry = slice.starts[row]; entry < slice.starts[row + 1]; entry++)
+		{
+			slice.functions[entry] = weights->functions[start + entry];
+			slice.values[entry] = factor * weights->values[start + entry];
+		}
+	}
+	return slice;
+}
+
+SskWeights
+SskWeightsAdd(const SskWeights *a, const SskWeights *b)
+{
+	SskWeights sum = Allocate(a->row_count, a->function_count,
+							  (size_t) a->starts[a->row_count] + b->starts[b->row_count]);
+	uint32_t next[2] = {0, 0};
+
+	for (int32_t row = 0; row < sum.row_count; row++)
+	{
+		sum.starts[row + 1] = a->starts[row + 1] + b->starts[row + 1];
+		if (row % 256 == 0)
+			SskCheckInterrupts();
+		for (uint32_t entry = sum.starts[row]; entry < sum.starts[row + 1]; entry++)
+		{
+			bool takes_b =
+				next[0] == a->starts[row + 1] ||
+				(next[1] < b->starts[row + 1] && b->functions[next[1]] < a->functions[next[0]]);
+			const SskWeights *from = takes_b ? b : a;
+
+			sum.functions[entry] = from->functions[next[takes_b]];
+			sum.values[entry] = from->values[next[takes_b]++];
+		}
+	}
+	SskWeightsCompact(&sum);
+	return sum;
+}
+
 void
 SskWeightsFree(SskWeights *weights)
 {
@@ -121,7 +173,11 @@ void
 SskWeightsWrite(const SskWeights *weights, const int32_t *inputs, int32_t count, int slots,
 				SskWriter *writer)
 {
-	SskWriteNumber(writer, weights->starts[weights->row_count]);
+	uint32_t total = 0;
+
+	for (int32_t i = 0; i < count; i++)
+		total += weights->starts[(inputs[i] + 1) * slots] - weights->starts[inputs[i] * slots];
+	SskWriteNumber(writer, total);
 	for (int64_t i = 0; i < (int64_t) count * slots; i++)
 	{
 		const uint32_t *bounds = &weights->starts[inputs[i / slots] * slots + i % slots];

@@ -11,6 +11,8 @@
 /* Keeps a model's text form under the 1 GB that a value may take. */
 #define SSK_MOST_WEIGHTS 60000000
 
+extern void SskRequireWeights(size_t count);
+
 /* Starts zeroed but for function_count. */
 typedef struct SskWeights
 {
@@ -28,13 +30,22 @@ typedef struct SskWeightEntry
 	double value;
 } SskWeightEntry;
 
-/* From entries in order of function. Those for the same row and function are added up. */
+/* From entries that, within a row, are in order of function. Those for the same row and function
+ * are added up. */
 extern SskWeights SskWeightsFromEntries(const SskWeightEntry *entries, size_t count,
 										int32_t row_count, int32_t function_count);
 
 /* From values[row * function_count + function], leaving out zeros. */
 extern SskWeights SskWeightsFromDense(const double *values, int32_t row_count,
 									  int32_t function_count);
+
+/* Adds up a row's neighbouring entries for one function, and drops zeros. */
+extern void SskWeightsCompact(SskWeights *weights);
+
+/* New weights: some rows, times a factor; and the sum of two with the same rows. */
+extern SskWeights SskWeightsSlice(const SskWeights *weights, int32_t first, int32_t count,
+								  double factor);
+extern SskWeights SskWeightsAdd(const SskWeights *a, const SskWeights *b);
 extern void SskWeightsFree(SskWeights *weights);
 
 SSK_INLINE bool

@@ -81,12 +81,18 @@ SskRequireSameKernel(FunctionCallInfo fcinfo, int argument, SskIdentity *first,
 	SskRequireSameDigest(&before, SskStoredIdentify(first, PG_GETARG_DATUM(argument)), function);
 }
 
+void
+SskRequireStateSize(double bytes)
+{
+	if (bytes > MaxAllocSize - VARHDRSZ)
+		SskError(SSK_OVER_LIMIT, "Set max_parallel_workers_per_gather to 0 for this query.",
+				 "an aggregate's state is too large to pass between processes");
+}
+
 Datum
 SskStateBytes(const SskWriter *writer)
 {
-	if (writer->size > MaxAllocSize - VARHDRSZ)
-		SskError(SSK_OVER_LIMIT, "Set max_parallel_workers_per_gather to 0 for this query.",
-				 "an aggregate's state is too large to pass between processes");
+	SskRequireStateSize((double) writer->size);
 	return PointerGetDatum(
 		cstring_to_text_with_len((const char *) writer->bytes, (int) writer->size));
 }

@@ -41,6 +41,7 @@ extern void SskRequireSameKernel(FunctionCallInfo fcinfo, int argument, SskIdent
 extern void SskRequireSameDigest(SskDigest *first, SskDigest digest, const char *function);
 
 /* A state on its way between processes, as bytea. */
+extern void SskRequireStateSize(double bytes);
 extern Datum SskStateBytes(const SskWriter *writer);
 extern SskReader SskStateReader(FunctionCallInfo fcinfo);
 

@@ -1,6 +1,8 @@
 #include "pg/call.h"
 
+#include "catalog/pg_type.h"
 #include "funcapi.h"
+#include "utils/lsyscache.h"
 #include "utils/memutils.h"
 
 /* Without the flag, each call would leave a copy of its row type behind until the query ends. */
@@ -30,4 +32,14 @@ SskRequireArgument(FunctionCallInfo fcinfo, int argument, const char *name, cons
 	if (PG_ARGISNULL(argument))
 		SskError(SSK_BAD_PARAMETER, "Give it a value, or leave it out if it has a default.",
 				 "%s of %s must not be NULL", name, function);
+}
+
+bool
+SskBodyIsArray(FunctionCallInfo fcinfo, int argument)
+{
+	Oid *types;
+	int count;
+
+	get_func_signature(fcinfo->flinfo->fn_oid, &types, &count);
+	return types[argument] == TEXTARRAYOID;
 }

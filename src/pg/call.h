@@ -24,6 +24,9 @@ extern MemoryContext SskBeginCall(void);
 /* Deletes the current context, which must be that one. Returns 0. */
 extern Datum SskEndCall(MemoryContext caller);
 
+/* The argument `body`, which the function declares as text or as text[]. */
+extern bool SskBodyIsArray(FunctionCallInfo fcinfo, int argument);
+
 /* Raises an error that names the argument if it is NULL. */
 extern void SskRequireArgument(FunctionCallInfo fcinfo, int argument, const char *name,
 							   const char *function);

@@ -66,7 +66,10 @@ SskSampleRead(Datum sql, bool labelled)
 	double room = SAMPLE_MEMORY_SHARE * (double) SskMemoryAvailable();
 	pg_prng_state random;
 
-	SskQueryRequireText(query, labelled ? 0 : 1);
+	if (labelled)
+		sample.has_arrays = SskQueryRequireBody(query, 0);
+	else
+		SskQueryRequireText(query, 1);
 	pg_prng_seed(&random, 0);
 	while (SskQueryNext(query))
 	{
@@ -94,6 +97,18 @@ SskSampleRead(Datum sql, bool labelled)
 	return sample;
 }
 
+static uint64
+HashOf(const SskEstimatedJob *job, int32 row, SskTextBuffer *buffer)
+{
+	SskBody body = SskBodyFromDatum(job->sample.texts[row], job->sample.has_arrays);
+	uint64 hash = 0;
+
+	for (int32 column = 0; column < body.columns; column++)
+		hash = SskKeyMix(hash) ^
+			   SskTextHash(SskCleanColumn(body, column, job->merged_cleaning, buffer));
+	return hash;
+}
+
 /*
  * How many different texts the sample's first rows stand for among `rows`, by
  * Haas and Stokes's estimator, as in ANALYZE. Texts are known by their hashes.
@@ -113,8 +128,7 @@ SizeOf(const SskEstimatedJob *job, int32 count, double rows)
 	copies = SSK_NEW_ZERO(int32, count);
 	for (int32 i = 0; i < count; i++)
 	{
-		uint64 hash =
-			SskTextHash(SskTextFromDatum(job->sample.texts[i], job->kernel.clean, &buffer));
+		uint64 hash = HashOf(job, i, &buffer);
 		SskChar name[3] = {1 + (hash & 0xFFFFF), 1 + (hash >> 20 & 0xFFFFF), 1 + (hash >> 44)};
 		int32 id = SskVocabularyAdd(&seen, (SskText){name, 3});
 

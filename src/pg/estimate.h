@@ -11,7 +11,8 @@ typedef struct SskSample
 	int64 rows;
 	double seconds; /* of the query */
 	Datum *texts;
-	Datum *labels; /* as text, if the query has any */
+	bool has_arrays; /* the texts are of the type text[] */
+	Datum *labels;	 /* as text, if the query has any */
 } SskSample;
 
 /* The query returns (text, label) or (id, text). */
@@ -29,9 +30,10 @@ typedef struct SskEstimatedJob
 	/* Does the job for the sample's first rows, and returns how many pairs of them it gave. */
 	double (*run)(const struct SskEstimatedJob *job, int32 rows);
 	SskSample sample;
-	SskKernel kernel;
+	SskSum kernel;
 	double threshold;
-	bool merges_copies; /* it prepares equal texts only once */
+	bool merges_copies;			 /* it prepares equal texts only once */
+	SskCleaning merged_cleaning; /* under which they are equal */
 } SskEstimatedJob;
 
 extern SskEstimate SskEstimateJob(const SskEstimatedJob *job);

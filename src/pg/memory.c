@@ -7,8 +7,6 @@
 #include "utils/hsearch.h"
 #include "utils/memutils.h"
 
-#include "base/host.h"
-
 /* Usage is added up again after this much has been allocated. */
 #define UNCOUNTED_BYTES ((size_t) 256 * 1024)
 

@@ -4,9 +4,10 @@
 
 #include "postgres.h"
 
-/* The setting, in kB and in bytes. */
+#include "base/host.h"
+
+/* The setting, in kB. */
 extern int SskMaxMemoryKb;
-extern size_t SskMaxMemory(void);
 
 /*
  * A memory context that has ssk.max_memory to itself: while it or any context

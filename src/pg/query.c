@@ -173,3 +173,14 @@ SskQueryClose(SskQuery *query)
 	pfree(query->types);
 	pfree(query);
 }
+
+bool
+SskQueryRequireBody(SskQuery *query, int column)
+{
+	Oid element = get_element_type(SskQueryType(query, column));
+
+	if (element == TEXTOID || element == VARCHAROID)
+		return true;
+	SskQueryRequireText(query, column);
+	return false;
+}

@@ -24,6 +24,9 @@ extern Oid SskQueryType(const SskQuery *query, int column);
 /* Takes any type that casts to text implicitly. The column's values then come as text. */
 extern void SskQueryRequireText(SskQuery *query, int column);
 
+/* The same, or an array of text or varchar. Returns whether it is that. */
+extern bool SskQueryRequireBody(SskQuery *query, int column);
+
 /* Each raises an error that says what to change, unless the column has such a type. */
 extern void SskQueryRequireInteger(const SskQuery *query, int column, const char *hint);
 extern void SskQueryRefuseType(const SskQuery *query, int column, const char *wanted,

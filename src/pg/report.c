@@ -34,6 +34,12 @@ SskError(SskErrorCode code, const char *hint, const char *format, ...)
 }
 
 void
+SskWarn(const char *hint, const char *message)
+{
+	ereport(WARNING, errmsg("%s", message), errhint("%s", hint));
+}
+
+void
 SskCheckInterrupts(void)
 {
 	CHECK_FOR_INTERRUPTS();

@@ -10,6 +10,7 @@
 struct SskTextCast
 {
 	MemoryContext context;
+	Oid type;
 	bool is_literal;	   /* a quoted constant, which arrives as a C string */
 	ExprState *expression; /* NULL for that and for text */
 	ExprContext *evaluation;
@@ -22,6 +23,7 @@ SskTextCastCreate(Oid type)
 	SskTextCast *cast = palloc0(sizeof(SskTextCast));
 
 	cast->context = CurrentMemoryContext;
+	cast->type = type;
 	cast->is_literal = type == UNKNOWNOID;
 	cast->evaluation = CreateStandaloneExprContext();
 	if (type != TEXTOID && !cast->is_literal)
@@ -85,4 +87,15 @@ SskLabelText(SskTextCast *cast, Datum label)
 	result = SskTextFromDatum(spelt.value, SSK_CLEAN_NONE, &cast->buffer);
 	MemoryContextSwitchTo(caller);
 	return result;
+}
+
+double
+SskLabelNumber(SskTextCast *cast, Datum label)
+{
+	char *spelt;
+
+	if (cast->type == FLOAT8OID)
+		return DatumGetFloat8(label);
+	spelt = SskTextToUtf8(SskLabelText(cast, label), NULL);
+	return DatumGetFloat8(DirectFunctionCall1(float8in, CStringGetDatum(spelt)));
 }

@@ -18,4 +18,7 @@ extern NullableDatum SskCastToText(SskTextCast *cast, Datum value);
 /* The label, which is not NULL, as text. Lasts until the cast's next use. */
 extern SskText SskLabelText(SskTextCast *cast, Datum label);
 
+/* The same for a value that should be a number. */
+extern double SskLabelNumber(SskTextCast *cast, Datum label);
+
 #endif

@@ -2,9 +2,11 @@
 
 #include "access/detoast.h"
 #include "catalog/namespace.h"
+#include "catalog/pg_type.h"
 #include "lib/stringinfo.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
+#include "utils/array.h"
 #include "utils/builtins.h"
 
 static bool
@@ -13,40 +15,92 @@ NeedsConversion(void)
 	return GetDatabaseEncoding() != PG_UTF8 && GetDatabaseEncoding() != PG_SQL_ASCII;
 }
 
-SskText
-SskTextFromDatum(Datum value, SskCleaning cleaning, SskTextBuffer *buffer)
+/* A text's UTF-8, and the copies that were made on the way. */
+typedef struct Utf8
 {
-	struct varlena *packed = (struct varlena *) DatumGetPointer(value);
-	struct varlena *plain = packed;
-	char *utf8;
-	size_t size;
-	SskText cleaned;
+	SskBody body;
+	void *copies[2];
+} Utf8;
 
-	if (VARATT_IS_EXTERNAL(packed) || VARATT_IS_COMPRESSED(packed))
+SSK_INLINE Utf8
+Utf8Of(Datum value)
+{
+	struct varlena *plain = (struct varlena *) DatumGetPointer(value);
+	Utf8 utf8 = {{0}, {NULL, NULL}};
+
+	if (VARATT_IS_EXTERNAL(plain) || VARATT_IS_COMPRESSED(plain))
 	{
 		if (toast_raw_datum_size(value) >
 			(size_t) MAX_MULTIBYTE_CHAR_LEN * SSK_MAX_TEXT_LENGTH + VARHDRSZ)
 			SskRefuseLongText();
-		plain = pg_detoast_datum_packed(packed);
+		utf8.copies[0] = plain = pg_detoast_datum_packed(plain);
 	}
-	utf8 = VARDATA_ANY(plain);
-	size = VARSIZE_ANY_EXHDR(plain);
+	utf8.body = (SskBody){VARDATA_ANY(plain), VARSIZE_ANY_EXHDR(plain), 1};
 	if (NeedsConversion())
 	{
-		if (size > (size_t) pg_database_encoding_max_length() * SSK_MAX_TEXT_LENGTH)
+		char *converted;
+
+		if (utf8.body.size > (size_t) pg_database_encoding_max_length() * SSK_MAX_TEXT_LENGTH)
 			SskRefuseLongText();
-		utf8 = (char *) pg_do_encoding_conversion((unsigned char *) utf8, (int) size,
-												  GetDatabaseEncoding(), PG_UTF8);
-		if (utf8 != VARDATA_ANY(plain))
-			size = strlen(utf8);
+		converted = (char *) pg_do_encoding_conversion((unsigned char *) VARDATA_ANY(plain),
+													   (int) utf8.body.size, GetDatabaseEncoding(),
+													   PG_UTF8);
+		if (converted != utf8.body.bytes)
+			utf8.body = (SskBody){utf8.copies[1] = converted, strlen(converted), 1};
 	}
-	cleaned = SskCleanText(utf8, size, cleaning, buffer);
+	return utf8;
+}
+
+SskText
+SskTextFromDatum(Datum value, SskCleaning cleaning, SskTextBuffer *buffer)
+{
+	Utf8 utf8 = Utf8Of(value);
+	SskText cleaned = SskCleanText(utf8.body.bytes, utf8.body.size, cleaning, buffer);
+
 	CHECK_FOR_INTERRUPTS();
-	if (utf8 != VARDATA_ANY(plain))
-		pfree(utf8);
-	if (plain != packed)
-		pfree(plain);
+	for (int i = 0; i < 2; i++)
+		if (utf8.copies[i] != NULL)
+			pfree(utf8.copies[i]);
 	return cleaned;
+}
+
+static SskBody
+ColumnFromDatum(Datum value)
+{
+	SskBody body = Utf8Of(value).body;
+
+	if (body.size > SSK_MAX_TEXT_LENGTH)
+		SskCountChars(body.bytes, body.size);
+	return body;
+}
+
+SskBody
+SskBodyFromDatum(Datum value, bool is_array)
+{
+	ArrayType *array;
+	StringInfoData joined;
+	Datum *elements;
+	bool *nulls;
+	int count;
+
+	if (!is_array)
+		return ColumnFromDatum(value);
+	array = DatumGetArrayTypeP(value);
+	if (ARR_NDIM(array) != 1 || ARR_DIMS(array)[0] > SSK_MAX_COLUMNS)
+		SskError(SSK_BAD_PARAMETER, "Write it as in ARRAY[subject, body].",
+				 "body must be an array of one dimension, with 1 to %d elements", SSK_MAX_COLUMNS);
+	deconstruct_array(array, ARR_ELEMTYPE(array), -1, false, TYPALIGN_INT, &elements, &nulls,
+					  &count);
+	initStringInfo(&joined);
+	for (int i = 0; i < count; i++)
+	{
+		SskBody column = nulls[i] ? (SskBody){"", 0, 1} : ColumnFromDatum(elements[i]);
+
+		CHECK_FOR_INTERRUPTS();
+		appendBinaryStringInfo(&joined, column.bytes, (int) column.size);
+		appendStringInfoChar(&joined, '\0');
+	}
+	return (SskBody){joined.data, joined.len - 1, count};
 }
 
 /* SQL_ASCII counts the bytes of what we take for UTF-8. */

@@ -9,11 +9,15 @@
 #include "varatt.h"
 #endif
 
+#include "text/body.h"
 #include "text/locate.h"
 
 /* A text or varchar in the database's encoding, cleaned. Lasts until the buffer's next use. */
 extern SskText SskTextFromDatum(Datum value, SskCleaning cleaning, SskTextBuffer *buffer);
 extern Datum SskTextToDatum(SskText source);
+
+/* A text, or the elements of a text[]. It may point into the value, or into new memory. */
+extern SskBody SskBodyFromDatum(Datum value, bool is_array);
 
 /* From a span of the text's code points to one that substr takes. */
 extern SskSpan SskSpanInDatum(Datum value, SskSpan span);

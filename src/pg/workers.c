@@ -20,7 +20,7 @@
 #include "base/costs.h"
 #include "base/pilot.h"
 #include "pg/call.h"
-#include "pg/spool.h"
+#include "pg/spool_file.h"
 
 #define LIBRARY "ssk"
 #define KEY_SHARED 1
@@ -67,12 +67,16 @@ typedef struct SskTeamState
 
 PGDLLEXPORT void SskWorkerMain(dsm_segment *segment, shm_toc *toc);
 
+/* A task within a task gets no workers of its own. */
+static bool is_leading;
+
 int
 SskPlanWorkers(double seconds, int64 items, double bytes_each)
 {
 	double members = Min(max_parallel_workers_per_gather, max_parallel_workers) + 1;
 
-	if (!IsUnderPostmaster || IsParallelWorker() || !ActiveSnapshotSet() || SskPilotIsRunning())
+	if (!IsUnderPostmaster || IsParallelWorker() || is_leading || !ActiveSnapshotSet() ||
+		SskPilotIsRunning())
 		return 0;
 	if (seconds < members * SECONDS_PER_MEMBER)
 		members = seconds / SECONDS_PER_MEMBER;
@@ -306,7 +310,18 @@ SskTaskRun(const SskTask *task)
 	if (task->progress_name)
 		SskReportProgress(task->progress_name, 0, task->progress_total);
 	if (task->workers > 0)
-		LeadWorkers(&state);
+	{
+		is_leading = true;
+		PG_TRY();
+		{
+			LeadWorkers(&state);
+		}
+		PG_FINALLY();
+		{
+			is_leading = false;
+		}
+		PG_END_TRY();
+	}
 	else
 	{
 		InitShared(&alone, task, 0);

@@ -320,13 +320,17 @@ HasTidySpaces(const uint8_t *bytes, int32_t length)
 	return !untidy;
 }
 
-static int64_t
-CountChars(const uint8_t *bytes, size_t size)
+int32_t
+SskCountChars(const char *utf8, size_t size)
 {
 	int32_t count = 0;
 
+	if (size > (size_t) 4 * SSK_MAX_TEXT_LENGTH)
+		SskRefuseLongText();
 	for (size_t i = 0; i < size; i++)
-		count += (bytes[i] & 0xC0) != 0x80;
+		count += (utf8[i] & 0xC0) != 0x80;
+	if (count > SSK_MAX_TEXT_LENGTH)
+		SskRefuseLongText();
 	return count;
 }
 
@@ -346,7 +350,7 @@ SskCleanText(const char *utf8, size_t size, SskCleaning cleaning, SskTextBuffer 
 	for (size_t i = 0; i < size; i++)
 		all_bits |= bytes[i];
 	ascii = all_bits < 0x80;
-	length = ascii ? (int32_t) size : (int32_t) CountChars(bytes, size);
+	length = ascii ? (int32_t) size : SskCountChars(utf8, size);
 	if (length > SSK_MAX_TEXT_LENGTH)
 		SskRefuseLongText();
 	chars = SskTextBufferReserve(buffer, length);

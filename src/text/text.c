@@ -43,6 +43,15 @@ SskTextEqual(SskText a, SskText b)
 }
 
 bool
+SskTextIsValid(SskText text)
+{
+	for (int32_t i = 0; i < text.length; i++)
+		if (text.chars[i] == 0 || !utf8proc_codepoint_valid((int32_t) text.chars[i]))
+			return false;
+	return true;
+}
+
+bool
 SskIsAscii(SskText text)
 {
 	SskChar all_bits = 0;
@@ -110,10 +119,8 @@ SskTextRead(SskReader *reader, SskTextBuffer *buffer)
 	SskChar *chars = SskTextBufferReserve(buffer, length);
 
 	for (int32_t i = 0; i < length; i++)
-	{
 		chars[i] = (SskChar) SskReadNumber(reader, SSK_CODE_POINTS - 1);
-		if (chars[i] == 0 || !utf8proc_codepoint_valid((int32_t) chars[i]))
-			SskReaderFail(reader, "a character is invalid");
-	}
+	if (!SskTextIsValid((SskText){chars, length}))
+		SskReaderFail(reader, "a character is invalid");
 	return (SskText){chars, length};
 }

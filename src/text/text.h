@@ -56,6 +56,9 @@ SskUnpadded(SskCleaning cleaning)
 extern SskText SskCleanText(const char *utf8, size_t size, SskCleaning cleaning,
 							SskTextBuffer *buffer);
 
+/* Refuses more than a text may have. */
+extern int32_t SskCountChars(const char *utf8, size_t size);
+
 /* Adds padding to the buffer's text; and takes away any that a cleaning has added. */
 extern SskText SskPad(SskTextBuffer *buffer, int32_t length);
 extern SskText SskWithoutPadding(SskText text, SskCleaning cleaning);
@@ -78,6 +81,7 @@ extern void SskRefuseLongText(void) __attribute__((noreturn));
 
 extern SskText SskTextCopy(SskText text, SskArena *arena);
 extern bool SskTextEqual(SskText a, SskText b);
+extern bool SskTextIsValid(SskText text);
 extern bool SskIsAscii(SskText text);
 
 /* Code point order, which is also the byte order of UTF-8. */

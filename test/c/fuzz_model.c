@@ -1,8 +1,11 @@
-/* Any bytes are refused or make a model that can be written, scored and explained. */
+/* Any bytes are refused or make a model that can be written, scored, explained and updated. */
+#include <math.h>
 #include <stdlib.h>
 
+#include "learn/attribution.h"
 #include "learn/interpret.h"
 #include "learn/scorer.h"
+#include "learn/update.h"
 #include "testing.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -16,25 +19,39 @@ static void
 Use(void *argument)
 {
 	const SskModel *model = SskModelRead(argument);
-	SskSvm svm = SskOutcomeSvm(model);
-	SskTextBuffer buffer = {0};
-	SskText text = SskCleanText("abc abd \xC3\xA9", 10, model->kernel.clean, &buffer);
-	SskScorer *scorer = SskScorerCreate(model);
-	const double *decisions = SskScorerDecisions(scorer, text);
-	int32_t outcome = SskScorerOutcome(scorer);
-	double *by_label = SSK_NEW(double, SskOutcomeCount(model));
-	SskWriter writer = {0};
+	SskWriter bytes = {0};
+	SskBody body = {.columns = model->columns};
+	SskScorer *scorer;
+	SskVerdict verdict;
+	SskExamples more = {0};
+	SskModel updated;
 
-	SskLabelScores(&svm, decisions, outcome, by_label);
-	if (svm.sigmoids != NULL)
-	{
-		SskLabelProbabilities(&svm, decisions, by_label);
-		if (!(by_label[outcome] >= -1e-9 && by_label[outcome] <= 1 + 1e-9))
-			abort();
-	}
-	SskModelWrite(model, &writer);
-	SskExplainOutcome(model, text, outcome, 3, Ignore, NULL);
+	SskModelCheck(model);
+	for (int32_t column = 0; column < model->columns; column++)
+		SskWriteBytes(&bytes, "abc abd \xC3\xA9", 11);
+	body.bytes = (const char *) bytes.bytes;
+	body.size = bytes.size - 1;
+
+	scorer = SskScorerCreate(model);
+	SskScorerLoad(scorer, body);
+	SskScorerDecisions(scorer);
+	verdict = SskScorerVerdict(scorer);
+	if (verdict.probabilities != NULL &&
+		!(fabs(verdict.probabilities[verdict.order[0]] - 0.5) <= 0.5 + 1e-9))
+		abort();
+	SskScorerCoverage(scorer);
+	SskModelWrite(model, &(SskWriter){0});
+	SskExplainOutcome(model, body, verdict.order[0], 3, Ignore, NULL);
+	SskShareAmongWords(model, body, verdict.order[0], &(int64_t){0});
 	SskListFeatures(model, 3, Ignore, NULL);
+
+	SskUpdateBegin(model, &more);
+	if (more.labels.count > 0)
+		SskExamplesAddLabelled(&more, body, &(SskChar){1}, 1);
+	else
+		SskExamplesAdd(&more, body, 1);
+	updated = SskUpdate(model, &more);
+	SskModelWrite(&updated, &(SskWriter){0});
 }
 
 int

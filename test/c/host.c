@@ -57,6 +57,11 @@ SskError(SskErrorCode code, const char *hint, const char *format, ...)
 	Raise(code, hint);
 }
 
+void
+SskWarn(const char *hint, const char *message)
+{
+}
+
 char *
 SskForMessage(const char *utf8)
 {
@@ -101,6 +106,12 @@ SskCheckInterrupts(void)
 void
 SskReportProgress(const char *task, double done, double total)
 {
+}
+
+size_t
+SskMaxMemory(void)
+{
+	return limit;
 }
 
 size_t

@@ -40,3 +40,15 @@ SskReceive(void *bytes, size_t size)
 	memcpy(bytes, sent.bytes + received, size);
 	received += size;
 }
+
+int
+SskPlanSolvers(double seconds, int32_t functions, double bytes_each)
+{
+	return 0;
+}
+
+void
+SskJobShare(const SskJob *job, int workers, SskAnswerReceiver receive, void *argument)
+{
+	abort();
+}

@@ -1,5 +1,5 @@
 -- Calls that each run for many seconds, for test/scripts/cancel.sh and bench/cancel.py to cancel.
-DROP TABLE IF EXISTS hashes, indexed, huge, slow_model, long_calls;
+DROP TABLE IF EXISTS hashes, indexed, huge, slow_model, quick_model, long_calls;
 
 CREATE TABLE hashes AS
 SELECT i AS id, md5(i::text) || md5((i / 3)::text) AS body, hashint4(i) % 2 = 0 AS label
@@ -8,6 +8,7 @@ CREATE TABLE huge AS
 SELECT string_agg(body, '') FILTER (WHERE label) AS s, string_agg(body, '') FILTER (WHERE NOT label) AS t FROM hashes;
 CREATE TABLE indexed AS SELECT * FROM hashes LIMIT 10000;
 CREATE INDEX ON indexed USING ssk (body);
+CREATE TABLE quick_model AS SELECT ssk_train(body, label) AS model FROM hashes WHERE id <= 60;
 CREATE TABLE slow_model AS SELECT ssk_train(body, label, 'ssk(n=12)') AS model FROM hashes WHERE id <= 60;
 ANALYZE indexed;
 
@@ -35,6 +36,14 @@ INSERT INTO long_calls (name, statement) VALUES
 	('ssk_redundant', $$SELECT bool_or(r) FROM (SELECT ssk_redundant(body, 0.3, 'lp') OVER () FROM hashes) w(r)$$),
 	('ssk_train, libsvm', $$SELECT ssk_train(left(body, 8), label, 'ngram(n=1..2)', '{"cost": 1e6}') IS NULL FROM hashes WHERE id <= 1500$$),
 	('ssk_train, liblinear', $$SELECT ssk_train(body, id % 40, 'span', '{"cost": 1e4}') IS NULL FROM hashes WHERE id <= 40000$$),
+	('ssk_train, auto', $$SELECT ssk_train(body, id % 5) IS NULL FROM hashes$$),
+	('ssk_train, from files', $$SET LOCAL ssk.max_memory = '64MB'; SELECT ssk_train(body, label) IS NULL FROM hashes$$),
+	('ssk_train, with a worker', $$SET LOCAL max_parallel_workers_per_gather = 1;
+		SELECT ssk_train(body, id % 500) IS NULL FROM hashes WHERE id <= 10000$$),
+	('ssk_train_tags', $$SELECT ssk_train_tags(ARRAY[body, body], ARRAY[id % 5, id % 7]) IS NULL FROM hashes$$),
+	('ssk_update', $$SELECT ssk_update(model, body, label) IS NULL FROM quick_model, hashes$$),
+	('ssk_explain_words', $$SELECT count(*) FROM quick_model, huge, generate_series(1, 99) i, ssk_explain_words(model, s, i)$$),
+	('ssk_coverage', $$SELECT sum(ssk_coverage(model, s) + i) FROM quick_model, huge, generate_series(1, 9999) i$$),
 	('ssk_train_regression', $$SELECT ssk_train_regression(body, id, 'ssk(n=8)') IS NULL FROM hashes WHERE id <= 5000$$),
 	('ssk_cross_validate', $$SELECT count(*) FROM ssk_cross_validate('SELECT body, label FROM indexed')$$),
 	('ssk_predict', $$SELECT ssk_predict(model, left(s, 100000)) FROM slow_model, huge$$),

@@ -29,7 +29,8 @@ INSERT INTO sized_calls (name, size, time_power, memory_power, statement) VALUES
 	('ssk_pairs', 1500, 2, 1, $$SELECT count(*) FROM ssk_pairs('SELECT id, body FROM sample WHERE id <= $1', 0.8)$$),
 	('ssk_join, 100 left rows', 1500, 1, 1, $$SELECT count(*) FROM ssk_join('SELECT id, body FROM sample WHERE id <= 100', 'SELECT id, body FROM sample WHERE id <= $1', top => 1)$$),
 	('ssk_cluster, copies', 10000, 1, 1, $$SELECT max(c) FROM (SELECT ssk_cluster('one text', 0.8) OVER () FROM sample WHERE id <= $1) w(c)$$),
-	('ssk_train, libsvm', 200, 2, 2, $$SELECT ssk_train(body, label) IS NULL FROM sample WHERE id <= $1$$),
+	('ssk_train, libsvm', 200, 2, 2, $$SELECT ssk_train(body, label, 'span') IS NULL FROM sample WHERE id <= $1$$),
+	('ssk_train, auto', 500, 1, 1, $$SELECT ssk_train(body, label) IS NULL FROM sample WHERE id <= $1$$),
 	('ssk_train, liblinear', 500, 1, 1, $$SELECT ssk_train(body, label, 'span', '{"solver": "liblinear"}') IS NULL FROM sample WHERE id <= $1$$),
 	('ssk_auc', 10000, 1, 1, $$SELECT ssk_auc(hashint4(id), label) FROM sample WHERE id <= $1$$),
 	('Index build', 1500, 1, 1, $$CREATE INDEX built ON sample USING ssk (body) WHERE id <= $1; DROP INDEX built$$);

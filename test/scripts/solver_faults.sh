@@ -68,12 +68,15 @@ read -r files_before _ files_after children <<<"$counts"
 is "$(grep -c 'statement timeout' "$SCRATCH/errors") $files_after $children" "11 $files_before 0" \
 	"timeouts leave no file open and no process"
 
+like "$(sql 'SET client_min_messages = warning' "SELECT ssk_train(body, label < 8, 'span', '{\"solver\": \"liblinear\", \"cost\": 1e4}') IS NULL
+	FROM (TABLE noise LIMIT 300) n" 2>&1)" 'WARNING: .*limit of iterations' "a solver that stops short says so"
+
 refusal() {
 	sql "SET ssk.max_memory = '16MB'" "SELECT $1 FROM noise" 2>&1 || true
 }
-like "$(refusal "ssk_train(body, label, 'lp')")" 'needs.* [0-9]+ MB.*kernel .span.' \
+like "$(refusal "ssk_train(body, label, 'lp')")" 'needs.* [0-9]+ MB.*kernel .auto.' \
 	"a matrix past the limit says how much it needs, and which kernel would do"
-like "$(refusal "ssk_train(body, label)")" 'needs.* [0-9]+ MB.*solver "liblinear"' "or which solver"
+like "$(refusal "ssk_train(body, label, 'span')")" 'needs.* [0-9]+ MB.*solver "liblinear"' "or which solver"
 is "$(refusal "ssk_train(body, label, 'span', '{\"solver\": \"liblinear\"}') IS NULL")" f \
 	"which then does fit"
 

@@ -23,8 +23,9 @@ SELECT is_empty($$SELECT description FROM functions WHERE prosecdef$$,
                 'every function runs with its caller''s rights');
 
 -- A Gram matrix depends on the order of its rows, so partial ones cannot be combined.
+-- Each part of an update would have to carry the whole model.
 SELECT is_empty($$SELECT description FROM functions JOIN pg_aggregate ON aggfnoid = oid
-                  WHERE proname <> 'ssk_gram'
+                  WHERE proname NOT IN ('ssk_gram', 'ssk_update')
                     AND (proparallel <> 's' OR 0 IN (aggcombinefn, aggserialfn, aggdeserialfn))$$,
                 'every other aggregate can run in parts');
 

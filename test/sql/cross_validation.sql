@@ -19,7 +19,23 @@ SELECT results_eq(
 		kernel, options),
 	format('leaving one out, %s %s', kernel, options))
 FROM (VALUES ('lp', '{}'), ('word(idf=true)', '{}'), ('ssk(n=4, clean=words)', '{"class_weight": "balanced"}'),
-	('span', '{"solver": "liblinear"}'), ('ngram(idf=true)', '{"solver": "liblinear"}')) v(kernel, options);
+	('auto', '{}'), ('word + 2 * ngram', '{"max_features": 200}'), ('span', '{"solver": "liblinear"}'), ('ngram(idf=true)', '{"solver": "liblinear"}')) v(kernel, options);
+
+SELECT results_eq(
+	format($$SELECT round(rmse::numeric, 2), round(correlation::numeric, 2)
+		FROM ssk_cross_validate_regression('SELECT body, target::numeric FROM topics WHERE id <= 30', ARRAY[%L], '{5}', 30,
+			'{"epsilon": 1}')$$, kernel),
+	format($$SELECT round(sqrt(avg((estimate - target) ^ 2))::numeric, 2), round(corr(estimate, target)::numeric, 2)
+		FROM topics test, LATERAL (SELECT ssk_score(ssk_train_regression(body, target, %L, '{"cost": 5, "epsilon": 1}'), test.body)
+			FROM topics WHERE id <= 30 AND id <> test.id) e(estimate) WHERE id <= 30$$, kernel),
+	'leaving one out of a regression, ' || kernel)
+FROM unnest('{auto,lp,word(idf=true)}'::text[]) kernel;
+SELECT ok(count(*) >= 3 AND array_agg(rmse ORDER BY ordinality) = array_agg(rmse ORDER BY rmse) AND max(correlation) > 0.5,
+	'regressions come least error first')
+FROM ssk_cross_validate_regression('SELECT body, target FROM topics') WITH ORDINALITY;
+SELECT is(ARRAY[rmse, correlation], '{0, 0}', 'a constant target gives no NaN')
+FROM ssk_cross_validate_regression('SELECT body, 3 FROM few', '{auto}');
+SELECT throws_ok($$SELECT ssk_cross_validate_regression('SELECT body, label FROM few')$$, '22023', NULL, 'a target is a number');
 
 CREATE FUNCTION outcome(query text, seed int DEFAULT 0) RETURNS text[]
 	RETURN ARRAY(SELECT format('%s %s %s %s', kernel, cost, accuracy, macro_f1)
@@ -39,7 +55,7 @@ SET max_parallel_workers_per_gather = 2;
 SELECT is(outcome('SELECT repeat(body, 40), label FROM topics'), (TABLE alone),
 	'workers give the same result');
 
-SELECT ok(count(*) >= 3 AND count(*) = count(DISTINCT kernel) AND bool_and(cost = 1 AND seconds > 0)
+SELECT ok(count(*) >= 3 AND count(*) = count(DISTINCT kernel) AND bool_and((cost = 1 OR kernel = 'auto') AND seconds > 0) AND bool_or(kernel = 'auto')
 		AND array_agg(accuracy ORDER BY ordinality) = array_agg(accuracy ORDER BY accuracy DESC)
 		AND max(accuracy) > 0.7,
 	'the default grid, best first')
@@ -69,7 +85,7 @@ FROM (VALUES
 	('SELECT body, label FROM few', ', folds => NULL', NULL),
 	('SELECT body, label FROM few', $$, '{}'$$, NULL),
 	('SELECT body, label FROM few', $$, '{NULL}'$$, NULL),
-	('SELECT body, label FROM few', $$, '{auto}'$$, NULL),
+	('SELECT body, label FROM few', $$, '{auto(idf=true)}'$$, NULL),
 	('SELECT body, label FROM few', $$, costs => '{1, NaN}'$$, NULL),
 	('SELECT body, label FROM few', $$, costs => '{2}', options => '{"cost": 3}'$$, NULL),
 	('SELECT body, label FROM few', $$, options => '{"folds": 3}'$$, NULL)

@@ -37,7 +37,7 @@ SELECT refuses($$SELECT ssk_estimate('sort', 'SELECT id, body FROM texts')$$, '2
 SELECT refuses($$SELECT ssk_estimate('pairs', 'SELECT id, body FROM texts')$$, '22023', 'threshold');
 SELECT refuses($$SELECT ssk_estimate('pairs', 'SELECT id, body FROM texts', threshold => 2)$$, '22023', 'threshold.*2');
 SELECT refuses($$SELECT ssk_estimate('gram', 'SELECT id, body FROM texts', threshold => 0.5)$$, '22023', 'threshold');
-SELECT refuses($$SELECT ssk_estimate('train', 'SELECT body, label FROM texts', 'auto')$$, '22023', 'auto');
+SELECT refuses($$SELECT ssk_estimate('gram', 'SELECT id, body FROM texts', 'auto')$$, '22023', 'auto');
 SELECT refuses($$SELECT ssk_estimate('train', 'SELECT id, body FROM texts')$$, '22023', 'column 1.*text');
 SELECT refuses($$SELECT ssk_estimate('gram', NULL)$$, '22023', 'query');
 

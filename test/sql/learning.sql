@@ -11,6 +11,9 @@ INSERT INTO settings VALUES
 	('distinct', 'distinct(n=4)', '{}'),
 	('idf', 'span(n=4, gap=1, idf=true)', '{"cost": 4}'),
 	('word', 'word(idf=true)', '{"solver": "liblinear", "probability": true}'),
+	('auto', 'auto', '{"probability": true}'),
+	('sum', 'word(idf=true) + 0.5 * span(n=2..4)', '{}'),
+	('mixed sum', 'word(n=1..2) + ssk(n=4)', '{}'),
 	('linear', 'ngram(n=1..3)', '{"solver": "liblinear", "class_weight": "balanced"}');
 
 CREATE TABLE models AS
@@ -90,6 +93,10 @@ FROM (SELECT avg(probability), avg((s.label = t.label)::int)
 	FROM models, topics t, ssk_scores(three, body) s WHERE name = 'word' AND NOT is_training
 	GROUP BY probability > 0.5) bins(chance, share);
 
+SELECT results_eq($$SELECT s.* FROM models, ssk_scores(three, 'rain and opera', top => 2) s$$,
+	$$SELECT s.* FROM models, LATERAL (SELECT * FROM ssk_scores(three, 'rain and opera', NULL) LIMIT 2) s$$,
+	'top keeps the best labels');
+
 SELECT is(ssk_score(ssk_train(body, id % 2, 'span', '{"solver": "liblinear", "probability": true}'), 'rain'),
 	ssk_score(ssk_train(body, id % 2, 'span', '{"solver": "liblinear"}'), 'rain'),
 	'asking for probabilities changes no score')
@@ -106,6 +113,18 @@ SELECT ok(bool_and(abs((ssk_model_info(two) ->> 'intercept')::float8 - ssk_score
 		 FROM ssk_explain_prediction(two, body, NULL))) < 1e-9),
 	name || ': contributions and the intercept add up to the score')
 FROM models, probes GROUP BY name;
+
+SELECT ok(bool_and(abs((SELECT coalesce(sum(contribution), 0) FROM ssk_explain_prediction(three, body, NULL))
+		- (SELECT sum(contribution) FROM ssk_explain_words(three, body, NULL))) < 1e-9),
+	name || ': the words share all that the subsequences add')
+FROM models, probes GROUP BY name;
+
+SELECT is(ARRAY(SELECT word || '@' || start FROM ssk_explain_words(three, ' (Straße)  ǅ—VIOLIN, 汉字 x2!', NULL) ORDER BY start),
+	'{Straße@3,ǅ@12,VIOLIN@14,汉@22,字@23,x2@25}', name || ': words are as the text has them')
+FROM models;
+SELECT is((SELECT e.label || ' ' || word FROM ssk_explain_words(three, 'qqq ﬃ (Melody)  zzz Melody', 1) e), 'music Melody',
+	name || ': the telling word comes first')
+FROM models;
 
 SELECT results_eq(
 	$$SELECT e.* FROM models, ssk_explain_prediction(three, 'violin and piano', 4) e$$,
@@ -153,7 +172,7 @@ SELECT unnest(ARRAY[
 FROM (VALUES ('good', true, 'glad'::mood), ('poor', false, 'sad')) v(b, l, m);
 
 SELECT is(ssk_model_info(three) - '{features,unicode}'::text[], jsonb_build_object(
-	'format', 1, 'task', 'classification', 'kernel', 'ngram(n=1..3)'::ssk_kernel::text,
+	'format', 2, 'task', 'classification', 'kernel', 'ngram(n=1..3)'::ssk_kernel::text,
 	'solver', 'liblinear', 'scheme', 'one_vs_rest', 'rows', 150, 'labels', '{food,music,weather}'::text[],
 	'label_rows', (SELECT jsonb_object_agg(label, count)
 		FROM (SELECT label, count(*) FROM topics WHERE is_training GROUP BY 1) c),
@@ -161,7 +180,7 @@ SELECT is(ssk_model_info(three) - '{features,unicode}'::text[], jsonb_build_obje
 		"class_weight": "balanced"}'::jsonb), 'ssk_model_info')
 FROM models WHERE name = 'linear';
 
-SELECT is(ssk_model_info(three) ? 'stored_texts', name IN ('long ssk', 'distinct'),
+SELECT is(ssk_model_info(three) ? 'stored_texts', name IN ('long ssk', 'distinct', 'mixed sum'),
 	name || ' says whether it holds training text')
 FROM models;
 
@@ -225,7 +244,7 @@ SELECT results_eq(
 
 -- Stored forms.
 
-SELECT ok(bool_and(three::text LIKE '1:%' AND get_byte(ssk_model_send(three), 0) = 1),
+SELECT ok(bool_and(three::text LIKE '2:%' AND get_byte(ssk_model_send(three), 0) = 2),
 	'both forms start with the format version') FROM models;
 SELECT ok(bool_and(three::text::ssk_model::text = three::text), 'the text form reads back') FROM models;
 
@@ -237,7 +256,9 @@ SELECT throws_ok(format('SELECT %s FROM topics', call), state, message, call) FR
 	($$ssk_train_regression(body, 'NaN')$$, '22023', 'target of ssk_train_regression must be finite, not NaN'),
 	($$ssk_train_regression(body, '-inf')$$, '22023', NULL),
 	($$ssk_train_regression(body, 1.7e308 * (id % 2 * 2 - 1), 'span', '{"cost": 1e308}')$$, '22003', NULL),
-	($$ssk_train(body, label, 'auto')$$, '22023', NULL),
+	($$ssk_train(body, label, 'auto(idf=true)')$$, '22023', 'kernel auto takes no options in training'),
+	($$ssk_train(body, label, 'lp', '{"min_df": 2}')$$, '22023', NULL),
+	($$ssk_train(body, label, 'span', '{"solver": "libsvm", "loss": "squared"}')$$, '22023', NULL),
 	($$ssk_train(body, label, NULL)$$, '22023', NULL),
 	($$ssk_train(body, label, 'span', NULL)$$, '22023', NULL),
 	($$ssk_train(body, label, format('span(gap=%s)', id % 2))$$, '22023', NULL),
@@ -256,9 +277,9 @@ SELECT throws_ok(format('SELECT %s FROM topics', call), state, message, call) FR
 	($$''::ssk_model$$, '22P02', NULL),
 	($$'1:'::ssk_model$$, '22P02', NULL),
 	($$'1:AQ=='::ssk_model$$, '22P02', NULL),
-	($$('2' || substr(ssk_train(body, label)::text, 2))::ssk_model$$, '22P02', NULL),
+	($$('1' || substr(ssk_train(body, label)::text, 2))::ssk_model$$, '22P02', NULL),
 	($$left(ssk_train(body, label)::text, 4002)::ssk_model$$, '22P02', NULL),
-	($$overlay(ssk_train(body, label)::text PLACING 'AAAA' FROM 30000)::ssk_model$$, '22P02', NULL)
+	($$overlay(ssk_train(body, label)::text PLACING 'AAAA' FROM 3000)::ssk_model$$, '22P02', NULL)
 ) v(call, state, message);
 
 SELECT throws_ok(format('SELECT ssk_train(body, label, ''span'', %L) FROM topics', options), '22023',
@@ -271,6 +292,9 @@ SELECT throws_ok(format('SELECT ssk_train(body, label, ''span'', %L) FROM topics
 	('{"cost": 1e400}', NULL),
 	('{"nu": 1.5}', 'option "nu" must be above 0 and at most 1, not 1.5'),
 	('{"epsilon": -1}', 'option "epsilon" must be at least 0, not -1'),
+	('{"cost": -1}', NULL),
+	('{"max_features": 0}', NULL),
+	('{"loss": "log"}', NULL),
 	('{"seed": 0.5}', NULL),
 	('{"seed": -1}', NULL),
 	('{"probability": 1}', 'option "probability" must be true or false, not 1'),

@@ -62,6 +62,8 @@ SELECT set_eq(
 			 ('é "x"', 0, 0, 0, '{0, 0, 23, 0, 177}', '{}')$$,
 	'each label''s scores and confusion counts');
 SELECT is(ssk_metrics(truth, truth::text) -> 'accuracy', '1', 'a label is its cast to text') FROM few;
+SELECT is(ARRAY[m -> 'rows', m -> 'skipped'], '{200, 2}', 'rows with a NULL are counted apart') FROM report;
+SELECT is(ssk_metrics(actual, NULL::text), '{"rows": 0, "skipped": 202, "labels": {}}', 'even if all have one') FROM predictions;
 SELECT is(ssk_metrics(actual, predicted), NULL, 'no rows give NULL') FROM predictions WHERE false;
 
 CREATE TABLE copies AS SELECT many.* FROM many, generate_series(1, 100);
@@ -74,5 +76,6 @@ CREATE TABLE in_parallel AS SELECT ssk_auc(score, truth) AS auc FROM copies;
 SELECT close_to(auc, 0.7438941655359566, 'parallel workers give the same area') FROM in_parallel;
 CREATE TABLE report_in_parallel AS SELECT ssk_metrics(actual, predicted) AS m FROM copied_predictions;
 SELECT close_to((m -> 'macro_f1')::float8, 0.3545374381330897, 'and the same macro F1') FROM report_in_parallel;
+SELECT is(m -> 'skipped', '200', 'and skip as many') FROM report_in_parallel;
 
 SELECT * FROM finish();

@@ -70,6 +70,6 @@ FROM (SELECT 'ssk_model', model::text,
 	 generate_series(1, 400) seed
 GROUP BY type;
 
-SELECT refuses($$SELECT ('2' || substr(model::text, 2))::ssk_model FROM models$$, '22P02', 'format|version');
+SELECT refuses($$SELECT ('3' || substr(model::text, 2))::ssk_model FROM models$$, '22P02', 'format|version');
 
 SELECT * FROM finish();

@@ -1,6 +1,7 @@
-#include "pg/spool.h"
+#include "pg/spool_file.h"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include "miscadmin.h"
 #include "storage/fd.h"
@@ -103,6 +104,12 @@ OpenFile(SskSpool *spool, int writer, bool create)
 	return spool->files[writer];
 }
 
+void
+SskSpoolOpenFile(SskSpool *spool, int writer)
+{
+	OpenFile(spool, writer, false);
+}
+
 static void
 Transfer(File file, char *bytes, SskSpooled block, bool write)
 {
@@ -151,4 +158,22 @@ SskSpoolGet(SskSpool *spool, SskSpooled block, void **copy)
 	*copy = SskAlloc(block.size + SSK_CACHE_LINE);
 	Transfer(OpenFile(spool, block.writer, false), SskAlignUp(*copy), block, false);
 	return SskAlignUp(*copy);
+}
+
+/* The server may have closed its own descriptor for the while, so this goes by name. */
+void
+SskSpoolReadIsolated(const SskSpool *spool, SskSpooled block, void *room)
+{
+	int file = open(FilePathName(spool->files[block.writer]), O_RDONLY);
+
+	for (size_t done = 0; done < block.size;)
+	{
+		ssize_t got =
+			pread(file, (char *) room + done, block.size - done, (off_t) (block.offset + done));
+
+		if (got <= 0)
+			_exit(1);
+		done += got;
+	}
+	close(file);
 }

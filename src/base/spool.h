@@ -1,14 +1,13 @@
 /*
  * Blocks of bytes that are written once and read often. They stay in memory up
- * to a budget, and go to temporary files beyond it. Parallel workers can read
- * and add to those files, which are removed however the call ends.
+ * to a budget, and go to temporary files beyond it, which are removed however
+ * the call ends. Like host.h, this is provided by the program around us; the
+ * server's side is pg/spool_file.c.
  */
 #ifndef SSK_SPOOL_H
 #define SSK_SPOOL_H
 
-#include "postgres.h"
-
-#include "storage/dsm.h"
+#include "base/host.h"
 
 typedef struct SskSpool SskSpool;
 
@@ -17,16 +16,12 @@ typedef struct SskSpooled
 {
 	void *memory; /* NULL if in a file */
 	int writer;
-	int64 offset;
+	int64_t offset;
 	size_t size;
 } SskSpooled;
 
 /* Writers are numbered from 0, which is the creator. It uses the current memory context. */
 extern SskSpool *SskSpoolCreate(size_t budget, int writers);
-
-/* For a spool without a budget. Each writer number may be attached once. */
-extern dsm_handle SskSpoolShare(SskSpool *spool);
-extern SskSpool *SskSpoolAttach(dsm_handle handle, int writer);
 extern void SskSpoolClose(SskSpool *spool);
 
 /* Copies a block in. */
@@ -37,5 +32,11 @@ extern SskSpooled SskSpoolPut(SskSpool *spool, const void *bytes, size_t size);
  * what the caller must SskFree, and otherwise to NULL.
  */
 extern const void *SskSpoolGet(SskSpool *spool, SskSpooled block, void **copy);
+
+/*
+ * For a solver (learn/isolate.h), whose parent has used the block's file: reads
+ * the block from there, or ends the solver.
+ */
+extern void SskSpoolReadIsolated(const SskSpool *spool, SskSpooled block, void *room);
 
 #endif

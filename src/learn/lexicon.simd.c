@@ -1,0 +1,118 @@
+#include "learn/lexicon.h"
+
+#include "base/simd.h"
+
+#define WIDEST 32
+
+/* A bit for each of the next SSK_LEXICON_PROBE keys that is the one wanted. */
+SSK_INLINE unsigned
+Matches(const SskKey *keys, SskKey key)
+{
+#if defined(SSK_SIMD_AVX512) || defined(SSK_SIMD_AVX2)
+	return (unsigned) _mm256_movemask_pd((__m256d) _mm256_cmpeq_epi64(
+		_mm256_loadu_si256((const __m256i *) keys), _mm256_set1_epi64x((int64_t) key)));
+#else
+	return (keys[0] == key) | (keys[1] == key) << 1 | (keys[2] == key) << 2 | (keys[3] == key) << 3;
+#endif
+}
+
+/* Passes without branches let the cache misses overlap. No key is 0, as the spare ones are. */
+void
+SSK_VARIANT(SskLexiconFind)(const SskLexicon *lexicon, const SskKey *keys, int32_t count,
+							int32_t *restrict rows)
+{
+	const uint32_t *buckets = lexicon->buckets;
+	const SskKey *known = lexicon->keys;
+
+	for (int32_t i = 0; i < count; i++)
+		rows[i] = (int32_t) SskLexiconBucket(lexicon, keys[i]);
+	for (int32_t i = 0; i < count; i++)
+	{
+		const uint32_t *bucket = buckets + rows[i];
+		uint32_t row = bucket[0];
+		unsigned matches = Matches(known + row, keys[i]);
+
+		while (__builtin_expect((matches == 0) & (row + SSK_LEXICON_PROBE < bucket[1]), 0))
+		{
+			row += SSK_LEXICON_PROBE;
+			matches = Matches(known + row, keys[i]);
+		}
+		rows[i] =
+			(int32_t) (row + __builtin_ctz(matches | 1U << SSK_LEXICON_PROBE)) | -(matches == 0);
+	}
+}
+
+/* Adds up `width` functions of full rows. With that constant, the sums stay in registers. */
+SSK_INLINE void
+AddFullRows(const int16_t *cells, const int32_t *starts, size_t stride, const double *values,
+			int32_t count, int width, double *restrict sums)
+{
+	double own[WIDEST];
+
+	for (int k = 0; k < width; k++)
+		own[k] = sums[k];
+	for (int32_t i = 0; i < count; i++)
+	{
+		const int16_t *row = cells + starts[i] * stride;
+
+		for (int k = 0; k < width; k++)
+			own[k] += values[i] * row[k];
+	}
+	for (int k = 0; k < width; k++)
+		sums[k] = own[k];
+}
+
+#define WIDTH(width)                                                                               \
+	for (; functions - done >= (width); done += (width))                                           \
+	AddFullRows(cells + done, starts, stride, values, count, width, sums + done)
+
+static void
+AddFull(const int16_t *cells, const int32_t *starts, size_t stride, const double *values,
+		int32_t count, int32_t functions, double *restrict sums)
+{
+	int32_t done = 0;
+
+	WIDTH(WIDEST);
+	WIDTH(16);
+	WIDTH(8);
+	WIDTH(4);
+	WIDTH(2);
+	WIDTH(1);
+}
+
+void
+SSK_VARIANT(SskLexiconApply)(const SskLexicon *lexicon, const int32_t *rows, const double *values,
+							 int32_t count, double *restrict sums)
+{
+	const int16_t *cells = lexicon->cells;
+	const int32_t functions = lexicon->function_count;
+	int32_t full_starts[SSK_LEXICON_BATCH];
+	double full_values[SSK_LEXICON_BATCH];
+	int32_t others[SSK_LEXICON_BATCH];
+	int32_t full = 0;
+
+	SSK_ASSERT(count <= SSK_LEXICON_BATCH);
+	if (lexicon->starts == NULL)
+	{
+		AddFull(cells, rows, functions, values, count, functions, sums);
+		return;
+	}
+	for (int32_t i = 0; i < count; i++)
+	{
+		const uint32_t *bounds = lexicon->starts + rows[i];
+
+		__builtin_prefetch(cells + bounds[0]);
+		full_starts[full] = (int32_t) bounds[0];
+		full_values[full] = values[i];
+		others[i - full] = i;
+		full += bounds[1] - bounds[0] == (uint32_t) functions;
+	}
+	AddFull(cells, full_starts, 1, full_values, full, functions, sums);
+	for (const int32_t *i = others; i < others + count - full; i++)
+	{
+		const uint32_t *bounds = lexicon->starts + rows[*i];
+
+		for (const int16_t *pair = cells + bounds[0]; pair < cells + bounds[1]; pair += 2)
+			sums[pair[0]] += values[*i] * pair[1];
+	}
+}
