@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* A row with a weight for one function in this many is quicker to add in full than by pairs. */
+#define FULL_FROM 5
+
 #define CHECK_EVERY 4096
 #define ROWS_PER_MARK 32
 
@@ -163,7 +166,7 @@ PackRow(const SskLexicon *lexicon, const SskWeights *weights, const uint32_t *bo
 		int16_t *cells)
 {
 	uint32_t functions = lexicon->function_count;
-	bool is_full = lexicon->starts == NULL || 2 * (bounds[1] - bounds[0]) >= functions;
+	bool is_full = lexicon->starts == NULL || FULL_FROM * (bounds[1] - bounds[0]) >= functions;
 	uint32_t count = 0;
 
 	if (is_full)
@@ -199,7 +202,7 @@ SskLexiconSetWeights(SskLexicon *lexicon, const SskWeights *weights, int32_t fir
 	if (lexicon->function_count > SSK_MOST_FULL_FUNCTIONS)
 	{
 		lexicon->starts = SSK_NEW_ZERO(uint32_t, lexicon->count + 1);
-		most = SSK_MIN(most, 2 * (size_t) (bounds[lexicon->count] - bounds[0]));
+		most = SSK_MIN(most, FULL_FROM * (size_t) (bounds[lexicon->count] - bounds[0]));
 	}
 	lexicon->cells = SSK_NEW(int16_t, most);
 	for (int32_t row = 0; row < lexicon->count; row++)

@@ -37,7 +37,7 @@ typedef struct SskLexicon
 
 	/*
 	 * Row r has the cells from starts[r] up to starts[r + 1]: a weight for each
-	 * function or, if fewer, pairs of a function and its weight. Without starts,
+	 * function or, if it has few, pairs of a function and its weight. Without starts,
 	 * every row is full.
 	 */
 	int32_t function_count;

@@ -2,7 +2,7 @@
 
 #include "base/simd.h"
 
-#define WIDEST 32
+#define TILE_VECTORS 4
 
 /* A bit for each of the next SSK_LEXICON_PROBE keys that is the one wanted. */
 SSK_INLINE unsigned
@@ -42,42 +42,83 @@ SSK_VARIANT(SskLexiconFind)(const SskLexicon *lexicon, const SskKey *keys, int32
 	}
 }
 
-/* Adds up `width` functions of full rows. With that constant, the sums stay in registers. */
-SSK_INLINE void
-AddFullRows(const int16_t *cells, const int32_t *starts, size_t stride, const double *values,
-			int32_t count, int width, double *restrict sums)
+SSK_INLINE SskDoubles
+LoadCells(const int16_t *cells)
 {
-	double own[WIDEST];
-
-	for (int k = 0; k < width; k++)
-		own[k] = sums[k];
-	for (int32_t i = 0; i < count; i++)
-	{
-		const int16_t *row = cells + starts[i] * stride;
-
-		for (int k = 0; k < width; k++)
-			own[k] += values[i] * row[k];
-	}
-	for (int k = 0; k < width; k++)
-		sums[k] = own[k];
+#if defined(SSK_SIMD_AVX512)
+	return (SskDoubles) _mm512_cvtepi32_pd(
+		_mm256_cvtepi16_epi32(_mm_loadu_si128((const __m128i *) cells)));
+#elif defined(SSK_SIMD_AVX2)
+	return (SskDoubles) _mm256_cvtepi32_pd(
+		_mm_cvtepi16_epi32(_mm_loadl_epi64((const __m128i *) cells)));
+#else
+	return (SskDoubles){cells[0], cells[1]};
+#endif
 }
 
-#define WIDTH(width)                                                                               \
-	for (; functions - done >= (width); done += (width))                                           \
-	AddFullRows(cells + done, starts, stride, values, count, width, sums + done)
+typedef struct FullRows
+{
+	const int16_t *cells;
+	const int32_t *starts; /* in strides */
+	size_t stride;
+	const double *values;
+	int32_t count;
+} FullRows;
+
+/* With a constant count of vectors, a tile's sums stay in registers. The last tile overlaps. */
+SSK_INLINE void
+AddTiles(FullRows rows, int32_t functions, int vectors, double *restrict sums)
+{
+	const int width = vectors * SSK_DOUBLE_LANES;
+
+	for (int32_t done = 0; done < functions; done += width)
+	{
+		int32_t first = SSK_MIN(done, functions - width);
+		SskDoubles own[TILE_VECTORS] = {{0}};
+		double tile[TILE_VECTORS * SSK_DOUBLE_LANES];
+
+		for (int32_t i = 0; i < rows.count; i++)
+		{
+			const int16_t *cells = rows.cells + rows.starts[i] * rows.stride + first;
+
+			for (int k = 0; k < vectors; k++)
+				own[k] += rows.values[i] * LoadCells(cells + (size_t) k * SSK_DOUBLE_LANES);
+		}
+		for (int k = 0; k < vectors; k++)
+			*(SskDoubles *) (tile + (size_t) k * SSK_DOUBLE_LANES) = own[k];
+		for (int32_t k = done - first; k < width; k++)
+			sums[first + k] += tile[k];
+	}
+}
+
+SSK_INLINE void
+AddFew(FullRows rows, int32_t first, int width, double *restrict sums)
+{
+	double own[4] = {0};
+
+	for (int32_t i = 0; i < rows.count; i++)
+		for (int k = 0; k < width; k++)
+			own[k] += rows.values[i] * rows.cells[rows.starts[i] * rows.stride + first + k];
+	for (int k = 0; k < width; k++)
+		sums[first + k] += own[k];
+}
 
 static void
-AddFull(const int16_t *cells, const int32_t *starts, size_t stride, const double *values,
-		int32_t count, int32_t functions, double *restrict sums)
+AddFull(FullRows rows, int32_t functions, double *restrict sums)
 {
-	int32_t done = 0;
-
-	WIDTH(WIDEST);
-	WIDTH(16);
-	WIDTH(8);
-	WIDTH(4);
-	WIDTH(2);
-	WIDTH(1);
+	if (functions >= TILE_VECTORS * SSK_DOUBLE_LANES)
+		AddTiles(rows, functions, TILE_VECTORS, sums);
+	else if (functions >= SSK_DOUBLE_LANES)
+		AddTiles(rows, functions, 1, sums);
+	else
+	{
+		if (functions & 4)
+			AddFew(rows, 0, 4, sums);
+		if (functions & 2)
+			AddFew(rows, functions & 4, 2, sums);
+		if (functions & 1)
+			AddFew(rows, functions - 1, 1, sums);
+	}
 }
 
 void
@@ -94,7 +135,7 @@ SSK_VARIANT(SskLexiconApply)(const SskLexicon *lexicon, const int32_t *rows, con
 	SSK_ASSERT(count <= SSK_LEXICON_BATCH);
 	if (lexicon->starts == NULL)
 	{
-		AddFull(cells, rows, functions, values, count, functions, sums);
+		AddFull((FullRows){cells, rows, functions, values, count}, functions, sums);
 		return;
 	}
 	for (int32_t i = 0; i < count; i++)
@@ -107,7 +148,7 @@ SSK_VARIANT(SskLexiconApply)(const SskLexicon *lexicon, const int32_t *rows, con
 		others[i - full] = i;
 		full += bounds[1] - bounds[0] == (uint32_t) functions;
 	}
-	AddFull(cells, full_starts, 1, full_values, full, functions, sums);
+	AddFull((FullRows){cells, full_starts, 1, full_values, full}, functions, sums);
 	for (const int32_t *i = others; i < others + count - full; i++)
 	{
 		const uint32_t *bounds = lexicon->starts + rows[*i];

@@ -18,9 +18,9 @@ typedef struct TermScorer
 {
 	SskTermWork work;
 	SskKnownRuns known;
+	SskTable *table; /* or NULL */
 
 	/* With SSK_FEATURES. */
-	SskTable *table;		/* or NULL */
 	SskVocabulary alphabet; /* of the features, once needed */
 
 	/* With SSK_SUPPORT. */
@@ -64,8 +64,8 @@ SskScorerCreate(const SskModel *model)
 		TermScorer *own = &scorer->terms[t];
 
 		own->work = SskTermWorkMake(term);
-		if (term->inputs == SSK_FEATURES)
-			own->table = SskTableCreate(term);
+		if (term->inputs != SSK_SUPPORT)
+			own->table = SskTableCreate(&own->work, model->svm.function_count);
 		else if (term->support_count > 0)
 		{
 			own->gram =
@@ -154,8 +154,6 @@ AddFeatures(TermScorer *scorer, double *decisions)
 	const SskModelTerm *term = scorer->work.term;
 	const SskVector *vector = &scorer->work.vector;
 
-	if (scorer->table != NULL && SskTableApply(scorer->table, scorer->work.text, decisions))
-		return;
 	if (SskKernelLongestPart(&term->kernel).any_gap &&
 		SskVectorBound(&term->kernel, scorer->work.text) > SSK_MOST_CUBED_FEATURES)
 	{
@@ -205,6 +203,8 @@ SskScorerDecisions(SskScorer *scorer)
 	memcpy(scorer->decisions, scorer->svm.intercepts, sizeof(double) * functions);
 	for (TermScorer *own = scorer->terms; own < scorer->terms + scorer->model->term_count; own++)
 	{
+		if (own->table != NULL && SskTableApply(own->table, own->work.text, scorer->decisions))
+			continue;
 		if (own->work.term->inputs == SSK_LEXICON)
 			AddLexicon(scorer, &own->work);
 		else if (own->work.term->inputs == SSK_FEATURES)

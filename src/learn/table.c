@@ -37,6 +37,8 @@ struct SskTable
 	const SskModelTerm *term;
 	uint32_t radix;
 	uint8_t digit_of[CHAR_LIMIT];
+	bool has_idf;
+	int32_t functions;
 	int record_size; /* in doubles */
 	SskPart parts[SSK_MAX_PARTS];
 	double *records[SSK_MAX_PARTS]; /* by part */
@@ -71,21 +73,20 @@ RecordCount(const SskKernel *kernel, uint32_t radix)
 
 /* Gives digits to as many characters as there is room for. Returns their share of all uses. */
 static double
-ChooseDigits(SskTable *table)
+ChooseDigits(SskTable *table, SskTermWork *work)
 {
 	const SskModelTerm *term = table->term;
 	double most_records = fmin(MOST_DOUBLES / table->record_size,
-							   (double) MOST_RECORDS_PER_FEATURE * term->features.count);
+							   (double) MOST_RECORDS_PER_FEATURE * SskTermFeatureCount(term));
 	int32_t *uses = SSK_NEW_ZERO(int32_t, CHAR_LIMIT);
 	SskChar *chars = SSK_NEW(SskChar, CHAR_LIMIT);
 	uint32_t char_count = 0;
 	double all_uses = 1;
 	double covered = 0;
 
-	for (int32_t id = 0; id < term->features.count; id++)
+	for (int32_t id = 0; id < SskTermFeatureCount(term); id++)
 	{
-		SskChar room[SSK_MAX_PACKED_LENGTH];
-		SskText feature = SskVocabularySpell(&term->features, id, room);
+		SskText feature = SskTermSpell(work, id);
 
 		SskCheckInterrupts();
 		all_uses += feature.length;
@@ -112,11 +113,9 @@ ChooseDigits(SskTable *table)
 
 /* NULL unless the feature has a part's length and only characters with digits. */
 static double *
-RecordOf(const SskTable *table, const SskVocabulary *vocabulary, int32_t id)
+RecordOf(const SskTable *table, SskText feature)
 {
 	const SskKernel *kernel = &table->term->kernel;
-	SskChar room[SSK_MAX_PACKED_LENGTH];
-	SskText feature = SskVocabularySpell(vocabulary, id, room);
 	size_t number = 0;
 
 	SskCheckInterrupts();
@@ -132,61 +131,71 @@ RecordOf(const SskTable *table, const SskVocabulary *vocabulary, int32_t id)
 }
 
 static void
-FillRecords(SskTable *table)
+FillRecords(SskTable *table, SskTermWork *work)
 {
 	const SskModelTerm *term = table->term;
 	const SskIdf *idf = term->kernel.weights;
+	double unseen = idf != NULL ? idf->unseen_weight : term->lexicon.unseen_idf * SSK_IDF_UNIT;
 
 	for (int32_t n = term->kernel.n_min; n <= term->kernel.n_max; n++)
 	{
 		size_t size = (size_t) llround(pow(table->radix, n)) * table->record_size;
 		double *records = table->records[n - term->kernel.n_min] = SSK_NEW_ZERO(double, size);
 
-		for (size_t place = 0; place < size && idf != NULL; place += table->record_size)
-			records[place + 1] = idf->unseen_weight;
+		for (size_t place = 0; place < size && table->has_idf; place += table->record_size)
+			records[place + 1] = unseen;
 	}
 	for (int32_t id = 0; idf != NULL && id < idf->vocabulary.count; id++)
 	{
-		double *record = RecordOf(table, &idf->vocabulary, id);
+		SskChar room[SSK_MAX_PACKED_LENGTH];
+		double *record = RecordOf(table, SskVocabularySpell(&idf->vocabulary, id, room));
 
 		if (record != NULL)
 			record[1] = idf->weights[id];
 	}
-	for (int32_t id = 0; id < term->features.count; id++)
+	for (int32_t id = 0; id < SskTermFeatureCount(term); id++)
 	{
-		double *record = RecordOf(table, &term->features, id);
+		double *record = RecordOf(table, SskTermSpell(work, id));
+		SskWeightEntry entries[MOST_FUNCTIONS];
 
-		if (record != NULL)
-			SskWeightsApply(&term->weights, id, 1, record + 1 + (idf != NULL));
+		if (record == NULL)
+			continue;
+		if (table->has_idf && term->inputs == SSK_LEXICON)
+			record[1] = term->lexicon.idf[id] * SSK_IDF_UNIT;
+		for (int32_t i = SskTermRow(term, id, entries); i-- > 0;)
+			record[1 + table->has_idf + entries[i].function] = entries[i].value;
 	}
 }
 
 SskTable *
-SskTableCreate(const SskModelTerm *term)
+SskTableCreate(SskTermWork *work, int32_t functions)
 {
+	const SskModelTerm *term = work->term;
 	const SskKernel *kernel = &term->kernel;
-	int32_t functions = term->weights.function_count;
 	SskPart longest = SskKernelLongestPart(kernel);
 	SskTable *table;
 
 	if (!SskPartHasPatterns(&longest) || longest.shared_gap || functions > MOST_FUNCTIONS ||
-		pow(longest.lambda, longest.gap) < LEAST_WEIGHT)
+		pow(longest.lambda, longest.gap) < LEAST_WEIGHT ||
+		(term->inputs == SSK_LEXICON && term->lexicon.unseen_idf == 0))
 		return NULL;
 
 	table = SSK_NEW_ZERO(SskTable, 1);
 	table->term = term;
 	table->patterns = longest.patterns;
-	table->record_size = 1 + (kernel->weights != NULL) + functions;
+	table->has_idf = kernel->idf;
+	table->functions = functions;
+	table->record_size = 1 + table->has_idf + functions;
 
 	/* Features overstate rare characters, so most texts fit long before all uses do. */
-	if (ChooseDigits(table) < 0.7)
+	if (ChooseDigits(table, work) < 0.7)
 	{
 		SskFree(table);
 		return NULL;
 	}
 	for (int index = 0; index < SskKernelPartCount(kernel); index++)
 		table->parts[index] = SskKernelPart(kernel, index);
-	FillRecords(table);
+	FillRecords(table, work);
 	return table;
 }
 
@@ -248,7 +257,7 @@ SSK_INLINE double
 Gather(const SskTable *table, const SskPart *part, double *records, int32_t functions,
 	   double *restrict sums)
 {
-	bool has_idf = part->idf != NULL;
+	bool has_idf = table->has_idf;
 	bool binary = part->binary;
 	bool sublinear = part->sublinear;
 	double self = 0;
@@ -274,7 +283,7 @@ bool
 SskTableApply(SskTable *table, SskText text, double *decisions)
 {
 	const SskKernel *kernel = &table->term->kernel;
-	int32_t functions = table->term->weights.function_count;
+	int32_t functions = table->functions;
 	int parts = SskKernelPartCount(kernel);
 
 	if (text.length < kernel->n_max || text.length * table->patterns > MOST_OCCURRENCES)

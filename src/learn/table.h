@@ -6,8 +6,8 @@
 
 typedef struct SskTable SskTable;
 
-/* NULL if a term with SSK_FEATURES does not suit one. The term must outlast it. */
-extern SskTable *SskTableCreate(const SskModelTerm *term);
+/* NULL if the term, which has features, does not suit one. It must outlast the table. */
+extern SskTable *SskTableCreate(SskTermWork *work, int32_t functions);
 
 /* Adds the text's weighted features to the decisions, or returns false and does nothing. */
 extern bool SskTableApply(SskTable *table, SskText text, double *decisions);

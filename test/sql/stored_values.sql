@@ -1,4 +1,4 @@
--- Values stored in format 1 must open in every later release: never regenerate their files.
+-- Stored values must open in every later release: never regenerate their files.
 -- Damaged ones must be refused, or be harmless.
 \ir lib/support.sql
 SELECT * FROM no_plan();
@@ -37,6 +37,24 @@ LEFT JOIN LATERAL (SELECT * FROM ssk_scores(model, body) UNION ALL SELECT * FROM
 	ON s.label IS NOT DISTINCT FROM t.label
 GROUP BY name;
 
+CREATE TABLE second_models (name text, model ssk_model);
+CREATE TABLE second_scores (name text, body text[], label text, score float8, probability float8);
+\copy second_models FROM 'test/data/format2/models.bin' (FORMAT binary)
+\copy second_scores FROM 'test/data/format2/scores.txt'
+SELECT is(count(*), 8::bigint, 'the models of format 2 open') FROM second_models WHERE model::text LIKE '2:%';
+SELECT ok(bool_and((is_close(s.score, t.score) AND (t.probability IS NULL OR is_close(s.probability, t.probability))) IS TRUE),
+		  format('the %s model of format 2 scores as it did', name))
+FROM second_models JOIN second_scores t USING (name)
+LEFT JOIN LATERAL ssk_scores(model::text::ssk_model, body) s ON s.label IS NOT DISTINCT FROM t.label
+GROUP BY name;
+
+-- Among its seven rows, two have "win" and one has "win cash".
+CREATE TABLE sums (kernel ssk_kernel);
+\copy sums FROM 'test/data/format2/kernels.txt'
+\copy sums FROM 'test/data/format2/kernels.bin' (FORMAT binary)
+SELECT is(count(*), 2::bigint, 'a fitted sum keeps its weights in both forms') FROM sums
+WHERE is_close(ssk_similarity('win cash', 'win CASH', kernel), (ln(8 / 2.0) + 1) ^ 2 + 2 * (ln(8 / 3.0) + 1) ^ 2);
+
 -- Both kernels were fitted to nine rows.
 CREATE FUNCTION squared_idf(df int) RETURNS float8 RETURN (ln(10.0 / (1 + df)) + 1) ^ 2;
 SELECT is(count(*), 2::bigint, 'the fitted word kernel keeps its weights in both forms') FROM kernels
@@ -63,7 +81,8 @@ SELECT is(array_agg(DISTINCT outcome(query, damage(source, seed))), '{refused, u
 		  format('a damaged %s is refused, or gives a finite answer', type))
 FROM (SELECT 'ssk_model', model::text,
 			 $$SELECT sum(score) + (SELECT count(*) FROM ssk_features($1::ssk_model)) + length(ssk_model_info($1::ssk_model)::text)
-			   FROM ssk_scores($1::ssk_model, 'win a café bug')$$ FROM models
+			   FROM ssk_scores($1::ssk_model, 'win a café bug')$$
+	  FROM (SELECT model FROM models UNION ALL SELECT model FROM second_models WHERE name IN ('tags', 'many labels')) m
 	  UNION SELECT 'ssk_kernel', kernel::text, $$SELECT ssk_similarity('win a café', 'win café', $1::ssk_kernel)$$ FROM kernels
 	  UNION SELECT 'ssk_probe', ssk_query('win', kernel)::text, $$SELECT 'win a café' <~> $1::ssk_probe$$ FROM kernels)
 		v(type, source, query),
