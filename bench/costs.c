@@ -196,7 +196,7 @@ main(void)
 	static const char *const kernels[] = {"span",	  "lp(n=6, theta=20)", "span(n=5)",		"ssk",
 										  "ssk(n=6)", "distinct",		   "distinct(n=5)", "word"};
 	static char input[1 << 20];
-	SskKernel span = SskLearningKernel();
+	SskKernel span = SskMatrixKernel();
 
 	SskActivePath = SskBestPath();
 	prose = SskCleanText(input, fread(input, 1, sizeof(input), stdin), SSK_CLEAN_WORDS,

@@ -100,8 +100,9 @@ def compare(db: Database, name: str) -> Result:
 
 
 def summary(results: list[Result]) -> Result:
-    fields = list(zip(*(vars(result).values() for result in results)))
-    return Result(*map(statistics.mean, fields[:2]), *map(statistics.median, fields[2:]))
+    fields: list[tuple[float, ...]] = list(zip(*(vars(result).values() for result in results)))
+    return Result(*(statistics.mean(field) for field in fields[:2]),
+                  *(statistics.median(field) for field in fields[2:]))
 
 
 def sets(db: Database) -> None:
@@ -174,9 +175,11 @@ def make_headlines(db: Database, count: int) -> None:
     train(db, db.load("agnews"), "ssk_train(title, label)")
     db.execute(f"""DROP TABLE IF EXISTS many; CREATE TABLE many AS
         SELECT id, body, CASE WHEN hashint4(id) % 20 = 0
-            THEN ssk_model_info(model) -> 'labels' ->> id % 4 ELSE ssk_predict(model, body) END AS label
+            THEN ssk_model_info(model) -> 'labels' ->> id % 4
+            ELSE ssk_predict(model, body) END AS label
         FROM models, (
-            SELECT i AS id, left(a.body, length(a.body) / 2) || right(b.body, length(b.body) / 2) AS body
+            SELECT i AS id,
+                left(a.body, length(a.body) / 2) || right(b.body, length(b.body) / 2) AS body
             FROM generate_series(1, {count}) i JOIN large_titles a ON a.id = 1 + i % 440000
             JOIN large_titles b ON b.id = 1 + abs(hashint4(i) % 440000) OFFSET 0) titles""")
 
@@ -262,7 +265,8 @@ def named(db: Database) -> None:
                          "'{lp}', folds => 2)", runs=1), fit, 1)
 
     rows = "sms_spam WHERE id <= 1000"
-    lines = "".join(f"{label}\t{body}\n" for body, label in db.rows(f"SELECT body, label FROM {rows}"))
+    lines = "".join(f"{label}\t{body}\n"
+                    for body, label in db.rows(f"SELECT body, label FROM {rows}"))
     command = ["java", "-DkernelCache=1000003", "-cp", "/usr/share/java/weka.jar",
                str(peer_file("WekaKernel.java")), "train", "3", "0.5", "9"]
     printed = subprocess.check_output(command, input=lines, text=True)

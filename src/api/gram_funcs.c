@@ -190,7 +190,7 @@ ReadRows(SskQuery *query, int32 most, bool with_ids, Rows *rows)
 		AppendRow(rows, body);
 		if (!with_ids)
 			continue;
-		if (list->capacity != capacity)
+		if (rows->ids == NULL || list->capacity != capacity)
 			SSK_RESIZE(rows->ids, list->capacity);
 		rows->ids[list->count - 1] = SskQueryInteger(query, 0, &is_null);
 		if (is_null)

@@ -186,12 +186,12 @@ AddTerm(Column *column, const SskModel *model, SskTermWork *work, int32_t outcom
 }
 
 static int
-CompareShares(const void *a, const void *b, void *by_magnitude)
+CompareShares(const void *a, const void *b, void *model)
 {
 	double first = ((const SskWordShare *) a)->amount;
 	double second = ((const SskWordShare *) b)->amount;
 
-	if (*(bool *) by_magnitude)
+	if (((const SskModel *) model)->options.task == SSK_REGRESSION)
 		return (fabs(first) < fabs(second)) - (fabs(first) > fabs(second));
 	return (first < second) - (first > second);
 }
@@ -226,7 +226,6 @@ SskShareAmongWords(const SskModel *model, SskBody body, int32_t outcome, int64_t
 		if (!isfinite(words[i].amount))
 			SskError(SSK_OUT_OF_RANGE, "Train with a normalized kernel.",
 					 "a word's share overflows");
-	SskSort(words, *count, sizeof(SskWordShare), CompareShares,
-			&(bool){model->options.task == SSK_REGRESSION});
+	SskSort(words, *count, sizeof(SskWordShare), CompareShares, (void *) model);
 	return words;
 }

@@ -37,6 +37,7 @@
 typedef struct HeldOut
 {
 	const SskDataSet *data;
+	bool has_tags;
 	int32_t labels;
 	int32_t count;
 	int32_t capacity;
@@ -55,7 +56,7 @@ Keep(void *argument, SskRow row, int32_t predicted, const double *scores)
 		return;
 
 	/* A row whose label the fold lacked, or was alone in having, tells nothing. */
-	if (held->label_rows != NULL)
+	if (!held->has_tags)
 	{
 		int32_t known = 0;
 
@@ -75,8 +76,7 @@ HasEnough(const HeldOut *held, const SskOptions *options)
 {
 	if (held->count == held->capacity)
 		return true;
-	for (int32_t label = 0; label < held->labels && options->balanced && held->label_rows != NULL;
-		 label++)
+	for (int32_t label = 0; label < held->labels && options->balanced && !held->has_tags; label++)
 		if (held->label_rows[label] < ENOUGH_LABEL_ROWS)
 			return false;
 	return held->count >= ENOUGH_ROWS;
@@ -89,14 +89,14 @@ HoldOut(SskProblem *whole, const SskSum *kernel, const SskDataSet *data, const S
 	SskDataSet sample = SskDataSetSample(data, refits ? MOST_TEXTS : data->text_count);
 	int32_t *folds = SskDealFolds(&sample, FOLDS);
 	HeldOut held = {.data = data,
+					.has_tags = options->task == SSK_TAGGING,
 					.labels = data->label_count,
 					.capacity = (int32_t) fmin(sample.row_count, MOST_SCORES / data->label_count),
 					.class_weights = SskClassWeights(data, options)};
 
 	held.rows = SSK_NEW(SskRow, held.capacity);
 	held.scores = SSK_NEW(double, (size_t) held.capacity *held.labels);
-	if (options->task == SSK_CLASSIFICATION)
-		held.label_rows = SSK_NEW_ZERO(int32_t, held.labels);
+	held.label_rows = SSK_NEW_ZERO(int32_t, held.labels);
 	for (int32_t fold = 0; fold < FOLDS && !HasEnough(&held, options); fold++)
 	{
 		SskSplit split = SskSplitMake(&sample, options->task, folds, fold);

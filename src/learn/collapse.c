@@ -100,17 +100,19 @@ void
 SskKeepHeaviest(SskModelTerm *terms, int32_t count, int32_t most)
 {
 	size_t total = 0;
-	float *magnitudes = NULL;
-	const float *next;
+	float *magnitudes;
+	float *next;
 	float least;
 
 	for (SskModelTerm *term = terms; term < terms + count; term++)
-	{
-		SSK_RESIZE(magnitudes, total + term->features.count);
+		total += term->features.count;
+	if (total <= (size_t) most)
+		return;
+	next = magnitudes = SSK_NEW(float, total);
+	for (SskModelTerm *term = terms; term < terms + count; term++)
 		for (int32_t id = 0; id < term->features.count; id++)
-			magnitudes[total++] = Magnitude(term, id);
-	}
-	least = total > (size_t) most ? SskNthLargest(magnitudes, total, most) : 0;
+			*next++ = Magnitude(term, id);
+	least = SskNthLargest(magnitudes, total, most);
 	for (size_t i = 0; i < total; i++)
 		most -= magnitudes[i] > least;
 	next = magnitudes;

@@ -52,7 +52,7 @@ static void
 KeepBest(Ranking *ranking)
 {
 	SskSort(ranking->findings, ranking->count, sizeof(Finding), CompareFindings, NULL);
-	if (ranking->count > ranking->top)
+	if (ranking->findings != NULL && ranking->count > ranking->top)
 	{
 		ranking->least = ranking->findings[ranking->top].rank;
 		ranking->count = ranking->top;

@@ -75,7 +75,7 @@ AddTiles(FullRows rows, int32_t functions, int vectors, double *restrict sums)
 	{
 		int32_t first = SSK_MIN(done, functions - width);
 		SskDoubles own[TILE_VECTORS] = {{0}};
-		double tile[TILE_VECTORS * SSK_DOUBLE_LANES];
+		double tile[TILE_VECTORS * SSK_DOUBLE_LANES] = {0};
 
 		for (int32_t i = 0; i < rows.count; i++)
 		{
@@ -127,9 +127,9 @@ SSK_VARIANT(SskLexiconApply)(const SskLexicon *lexicon, const int32_t *rows, con
 {
 	const int16_t *cells = lexicon->cells;
 	const int32_t functions = lexicon->function_count;
-	int32_t full_starts[SSK_LEXICON_BATCH];
-	double full_values[SSK_LEXICON_BATCH];
-	int32_t others[SSK_LEXICON_BATCH];
+	static int32_t full_starts[SSK_LEXICON_BATCH];
+	static double full_values[SSK_LEXICON_BATCH];
+	static int32_t others[SSK_LEXICON_BATCH];
 	int32_t full = 0;
 
 	SSK_ASSERT(count <= SSK_LEXICON_BATCH);
