@@ -20,6 +20,7 @@ COMMENT ON FUNCTION ssk_similar_support(internal) IS
 	'index conditions and row estimates for ssk_similar, and costs for it and <~>';
 
 ALTER FUNCTION ssk_similar(text, text, float8, ssk_kernel) SUPPORT ssk_similar_support;
+ALTER FUNCTION ssk_similarity(text, text, ssk_kernel) SUPPORT ssk_similar_support;
 ALTER FUNCTION ssk_distance(text, text) SUPPORT ssk_similar_support;
 ALTER FUNCTION ssk_distance(text, ssk_probe) SUPPORT ssk_similar_support;
 

@@ -2,7 +2,8 @@
 
 -- A default is stored with its options, and auto's cleaning is now loose.
 CREATE OR REPLACE FUNCTION ssk_similarity(s text, t text, kernel ssk_kernel DEFAULT 'auto') RETURNS float8
-	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 25;
+	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 25
+	SUPPORT ssk_similar_support;
 
 CREATE OR REPLACE FUNCTION ssk_similar(s text, t text, threshold float8, kernel ssk_kernel DEFAULT 'auto') RETURNS boolean
 	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 25
@@ -19,35 +20,70 @@ CREATE OR REPLACE FUNCTION ssk_explain(
 ) RETURNS TABLE (subsequence text, contribution float8)
 	AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE CALLED ON NULL INPUT PARALLEL SAFE ROWS 10;
 
-CREATE OR REPLACE FUNCTION ssk_pairs(query text, threshold float8, kernel ssk_kernel DEFAULT 'auto',
-		part integer DEFAULT 1, parts integer DEFAULT 1)
+-- These get further arguments, with defaults. Dropping them would lose their grants, and fail for any
+-- view that calls them. So each takes the arguments of a new function, which is then dropped.
+CREATE FUNCTION ssk_pairs_longer(query text, threshold float8, kernel ssk_kernel DEFAULT 'auto',
+		part integer DEFAULT 1, parts integer DEFAULT 1, recall float8 DEFAULT 1)
 	RETURNS TABLE (left_id bigint, right_id bigint, similarity float8)
-	AS 'MODULE_PATHNAME' LANGUAGE C STABLE CALLED ON NULL INPUT PARALLEL UNSAFE COST 1000;
+	AS 'MODULE_PATHNAME', 'ssk_pairs' LANGUAGE C STABLE CALLED ON NULL INPUT PARALLEL UNSAFE COST 1000;
 
-CREATE OR REPLACE FUNCTION ssk_pairs_as(id_type anyelement, query text, threshold float8,
-		kernel ssk_kernel DEFAULT 'auto', part integer DEFAULT 1, parts integer DEFAULT 1)
+CREATE FUNCTION ssk_pairs_as_longer(id_type anyelement, query text, threshold float8,
+		kernel ssk_kernel DEFAULT 'auto', part integer DEFAULT 1, parts integer DEFAULT 1, recall float8 DEFAULT 1)
 	RETURNS TABLE (left_id anyelement, right_id anyelement, similarity float8)
-	AS 'MODULE_PATHNAME' LANGUAGE C STABLE CALLED ON NULL INPUT PARALLEL UNSAFE COST 1000;
+	AS 'MODULE_PATHNAME', 'ssk_pairs_as' LANGUAGE C STABLE CALLED ON NULL INPUT PARALLEL UNSAFE COST 1000;
 
-CREATE OR REPLACE FUNCTION ssk_join(left_query text, right_query text, threshold float8 DEFAULT NULL,
-		top integer DEFAULT NULL, kernel ssk_kernel DEFAULT 'auto')
+CREATE FUNCTION ssk_join_longer(left_query text, right_query text, threshold float8 DEFAULT NULL,
+		top integer DEFAULT NULL, kernel ssk_kernel DEFAULT 'auto',
+		recall float8 DEFAULT 1)
 	RETURNS TABLE (left_id bigint, right_id bigint, similarity float8)
-	AS 'MODULE_PATHNAME' LANGUAGE C STABLE CALLED ON NULL INPUT PARALLEL UNSAFE COST 1000;
+	AS 'MODULE_PATHNAME', 'ssk_join' LANGUAGE C STABLE CALLED ON NULL INPUT PARALLEL UNSAFE COST 1000;
 
-CREATE OR REPLACE FUNCTION ssk_join_as(id_type anyelement, left_query text, right_query text,
-		threshold float8 DEFAULT NULL, top integer DEFAULT NULL, kernel ssk_kernel DEFAULT 'auto')
+CREATE FUNCTION ssk_join_as_longer(id_type anyelement, left_query text, right_query text,
+		threshold float8 DEFAULT NULL, top integer DEFAULT NULL, kernel ssk_kernel DEFAULT 'auto',
+		recall float8 DEFAULT 1)
 	RETURNS TABLE (left_id anyelement, right_id anyelement, similarity float8)
-	AS 'MODULE_PATHNAME' LANGUAGE C STABLE CALLED ON NULL INPUT PARALLEL UNSAFE COST 1000;
+	AS 'MODULE_PATHNAME', 'ssk_join_as' LANGUAGE C STABLE CALLED ON NULL INPUT PARALLEL UNSAFE COST 1000;
 
-CREATE OR REPLACE FUNCTION ssk_cluster(body text, threshold float8, kernel ssk_kernel DEFAULT 'auto')
+CREATE FUNCTION ssk_cluster_longer(body text, threshold float8, kernel ssk_kernel DEFAULT 'auto',
+		recall float8 DEFAULT 1)
 	RETURNS bigint
-	AS 'MODULE_PATHNAME' LANGUAGE C WINDOW IMMUTABLE CALLED ON NULL INPUT PARALLEL RESTRICTED
+	AS 'MODULE_PATHNAME', 'ssk_cluster' LANGUAGE C WINDOW IMMUTABLE CALLED ON NULL INPUT PARALLEL RESTRICTED
 	COST 1000;
 
-CREATE OR REPLACE FUNCTION ssk_redundant(body text, threshold float8, kernel ssk_kernel DEFAULT 'auto')
+CREATE FUNCTION ssk_redundant_longer(body text, threshold float8, kernel ssk_kernel DEFAULT 'auto',
+		recall float8 DEFAULT 1)
 	RETURNS boolean
-	AS 'MODULE_PATHNAME' LANGUAGE C WINDOW IMMUTABLE CALLED ON NULL INPUT PARALLEL RESTRICTED
+	AS 'MODULE_PATHNAME', 'ssk_redundant' LANGUAGE C WINDOW IMMUTABLE CALLED ON NULL INPUT PARALLEL RESTRICTED
 	COST 1000;
+
+CREATE FUNCTION ssk_estimate_longer(
+	task text, query text, kernel ssk_kernel DEFAULT NULL, threshold float8 DEFAULT NULL,
+	right_query text DEFAULT NULL, recall float8 DEFAULT 1,
+	OUT input_rows bigint, OUT seconds float8, OUT bytes bigint, OUT pairs bigint
+) AS 'MODULE_PATHNAME', 'ssk_estimate' LANGUAGE c VOLATILE CALLED ON NULL INPUT PARALLEL UNSAFE;
+
+DO $$
+DECLARE
+	longer oid;
+BEGIN
+	FOR longer IN
+		SELECT objid FROM pg_catalog.pg_depend JOIN pg_catalog.pg_proc p ON p.oid = objid
+		WHERE classid = 'pg_catalog.pg_proc'::pg_catalog.regclass AND deptype = 'e' AND proname ~ '_longer$'
+			AND refobjid = (SELECT oid FROM pg_catalog.pg_extension WHERE extname = 'ssk')
+	LOOP
+		UPDATE pg_catalog.pg_proc kept
+		SET pronargs = p.pronargs, pronargdefaults = p.pronargdefaults, proargtypes = p.proargtypes,
+			proallargtypes = p.proallargtypes, proargmodes = p.proargmodes, proargnames = p.proargnames,
+			proargdefaults = p.proargdefaults
+		FROM pg_catalog.pg_proc p
+		WHERE p.oid = longer AND kept.pronamespace = p.pronamespace AND kept.prolang = p.prolang
+			AND kept.probin = p.probin AND kept.prosrc = p.prosrc AND kept.proname::text = p.prosrc;
+		EXECUTE 'DROP FUNCTION ' || longer::pg_catalog.regprocedure::text;
+	END LOOP;
+END $$;
+
+COMMENT ON FUNCTION ssk_estimate(text, text, ssk_kernel, float8, text, float8) IS
+	'predicts the time and memory of the task gram, pairs, join or train from a sample of a query''s rows';
 
 CREATE FUNCTION ssk_index_kernel(index regclass) RETURNS ssk_kernel
 	AS 'MODULE_PATHNAME' LANGUAGE c STABLE STRICT PARALLEL RESTRICTED;

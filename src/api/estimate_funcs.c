@@ -17,6 +17,7 @@ typedef enum Task
 {
 	TASK_GRAM,
 	TASK_PAIRS,
+	TASK_JOIN,
 	TASK_TRAIN
 } Task;
 
@@ -24,14 +25,20 @@ static Task
 ParseTask(const char *name)
 {
 	static const char *const names[] = {
-		[TASK_GRAM] = "gram", [TASK_PAIRS] = "pairs", [TASK_TRAIN] = "train"};
+		[TASK_GRAM] = "gram", [TASK_PAIRS] = "pairs", [TASK_JOIN] = "join", [TASK_TRAIN] = "train"};
 
 	for (int task = 0; task < SSK_LENGTH_OF(names); task++)
 		if (pg_strcasecmp(name, names[task]) == 0)
 			return (Task) task;
-	SskError(SSK_BAD_PARAMETER, "The tasks are 'gram', 'pairs' and 'train'.",
+	SskError(SSK_BAD_PARAMETER, "The tasks are 'gram', 'pairs', 'join' and 'train'.",
 			 "task of ssk_estimate is unknown: \"%.*s\"",
 			 pg_mbcliplen(name, (int) strlen(name), NAMEDATALEN), name);
+}
+
+static bool
+Matches(Task task)
+{
+	return task == TASK_PAIRS || task == TASK_JOIN;
 }
 
 static double
@@ -61,21 +68,47 @@ CountMatches(void *pairs, const SskMatch *matches, int count)
 	return true;
 }
 
+static SskJoin *
+JoinOf(const SskEstimatedJob *job, int32 rows, double miss_share, double *pairs)
+{
+	SskJoin *join = SskJoinCreate(&(SskJoinSpec){.function = "ssk_estimate",
+												 .kernel = SskOnlyKernel(&job->kernel),
+												 .goal = {.kind = SSK_GOAL_PAIRS,
+														  .self = !job->has_two_queries,
+														  .threshold = job->threshold},
+												 .miss_share = miss_share,
+												 .receive = CountMatches,
+												 .argument = pairs});
+	int32 rights = 0;
+
+	for (int32 row = 0; row < rows; row++)
+	{
+		bool right = job->sample.rights[row];
+
+		/* A small sample can miss the smaller query. */
+		if (job->has_two_queries && row == rows - 1 && rows < job->sample.rows &&
+			rights == right * row)
+			right = !right;
+		rights += right;
+		SskJoinAdd(join,
+				   (SskJoinRow){.number = row, .right = right, .text = job->sample.texts[row]});
+	}
+	return join;
+}
+
 static double
 RunPairs(const SskEstimatedJob *job, int32 rows)
 {
 	double pairs = 0;
-	SskJoin *join = SskJoinCreate(
-		&(SskJoinSpec){.function = "ssk_estimate",
-					   .kernel = SskOnlyKernel(&job->kernel),
-					   .goal = {.kind = SSK_GOAL_PAIRS, .self = true, .threshold = job->threshold},
-					   .receive = CountMatches,
-					   .argument = &pairs});
 
-	for (int32 row = 0; row < rows; row++)
-		SskJoinAdd(join, (SskJoinRow){.number = row, .text = job->sample.texts[row]});
-	SskJoinRun(join);
+	SskJoinRun(JoinOf(job, rows, 0, &pairs));
 	return pairs;
+}
+
+static double
+ForecastRecall(const SskEstimatedJob *job, int32 rows)
+{
+	return SskJoinForecastRecall(JoinOf(job, rows, job->miss_share, NULL));
 }
 
 static double
@@ -113,16 +146,24 @@ Estimate(Task task, SskEstimatedJob *job)
 	double limit = (double) SskMaxMemory();
 	SskEstimate estimate;
 
-	job->run = task == TASK_GRAM ? RunGram : task == TASK_PAIRS ? RunPairs : RunTraining;
+	job->run = task == TASK_GRAM ? RunGram : Matches(task) ? RunPairs : RunTraining;
 	job->merges_copies = task != TASK_GRAM;
-	job->merged_cleaning = task == TASK_PAIRS ? job->kernel.terms->kernel.clean : SSK_CLEAN_NONE;
+	job->merged_cleaning = Matches(task) ? job->kernel.terms->kernel.clean : SSK_CLEAN_NONE;
 	estimate = SskEstimateJob(job);
 	if (task == TASK_TRAIN)
 		return estimate;
 
 	/* The others keep to the limit. A matrix that passes it is made row by row, both halves. */
 	estimate.bytes = fmin(estimate.bytes, limit);
-	if (task == TASK_PAIRS)
+	if (job->miss_share > 0)
+	{
+		double seconds;
+
+		job->run = ForecastRecall;
+		seconds = SskForecastSeconds(job);
+		estimate.seconds = seconds < INFINITY ? seconds : estimate.seconds;
+	}
+	if (Matches(task))
 		estimate.seconds /= 1 + SskPlanWorkers(estimate.seconds, job->sample.rows, 0);
 	else
 	{
@@ -139,18 +180,22 @@ CheckArguments(FunctionCallInfo fcinfo, Task task)
 						? SskSumOf(task == TASK_GRAM ? SskMatrixKernel() : SskComparingKernel())
 						: SskSumFromDatum(PG_GETARG_DATUM(2));
 
-	if (task == TASK_PAIRS)
+	if ((PG_NARGS() > 4 && !PG_ARGISNULL(4)) != (task == TASK_JOIN))
+		SskError(SSK_BAD_PARAMETER, "Give the task 'join' two queries, and any other task one.",
+				 "right_query of ssk_estimate goes with the task 'join'");
+	if (Matches(task))
 	{
 		if (PG_ARGISNULL(3))
 			SskError(SSK_BAD_PARAMETER,
 					 "Add the one that ssk_pairs will get, such as threshold => 0.8.",
-					 "threshold of ssk_estimate is needed for the task 'pairs'");
+					 "threshold of ssk_estimate is needed for the tasks 'pairs' and 'join'");
 		SskRequireThreshold(SskOnlyKernel(&kernel), PG_GETARG_FLOAT8(3), "ssk_estimate");
 		return kernel;
 	}
-	if (!PG_ARGISNULL(3))
+	if (!PG_ARGISNULL(3) || SskMissShareArgument(fcinfo, 5, "ssk_estimate") > 0)
 		SskError(SSK_BAD_PARAMETER, "Leave it out.",
-				 "threshold of ssk_estimate is only for the task 'pairs'");
+				 "%s of ssk_estimate is only for the tasks 'pairs' and 'join'",
+				 PG_ARGISNULL(3) ? "recall" : "threshold");
 	if (task == TASK_GRAM)
 		SskRequireBilinear(&kernel.terms->kernel, "ssk_estimate");
 	return kernel;
@@ -172,8 +217,11 @@ ssk_estimate(PG_FUNCTION_ARGS)
 	SskRequireArgument(fcinfo, 1, "query", "ssk_estimate");
 	task = ParseTask(text_to_cstring(PG_GETARG_TEXT_PP(0)));
 	job.kernel = CheckArguments(fcinfo, task);
-	job.threshold = task == TASK_PAIRS ? PG_GETARG_FLOAT8(3) : 0;
-	job.sample = SskSampleRead(PG_GETARG_DATUM(1), task == TASK_TRAIN);
+	job.threshold = Matches(task) ? PG_GETARG_FLOAT8(3) : 0;
+	job.miss_share = SskMissShareArgument(fcinfo, 5, "ssk_estimate");
+	job.has_two_queries = task == TASK_JOIN;
+	job.sample = SskSampleRead(PG_GETARG_DATUM(1), task == TASK_JOIN ? &PG_GETARG_DATUM(4) : NULL,
+							   task == TASK_TRAIN);
 	if (job.sample.count > 0)
 		estimate = Estimate(task, &job);
 	SskEndCall(caller);

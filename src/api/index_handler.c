@@ -122,6 +122,14 @@ ssk_index_handler(PG_FUNCTION_ARGS)
 	PG_RETURN_POINTER(routine);
 }
 
+static const List *
+ArgumentsOf(const Node *call)
+{
+	if (call != NULL && IsA(call, FuncExpr))
+		return ((const FuncExpr *) call)->args;
+	return call != NULL && IsA(call, OpExpr) ? ((const OpExpr *) call)->args : NIL;
+}
+
 static Datum
 Support(Node *request, bool is_phrase)
 {
@@ -139,7 +147,7 @@ Support(Node *request, bool is_phrase)
 		SupportRequestCost *cost = (SupportRequestCost *) request;
 
 		cost->startup = 0;
-		cost->per_tuple = SskComparisonCost(cost->root, cost->node, is_phrase);
+		cost->per_tuple = SskComparisonCost(cost->root, ArgumentsOf(cost->node), is_phrase);
 		PG_RETURN_POINTER(cost);
 	}
 	PG_RETURN_POINTER(NULL);

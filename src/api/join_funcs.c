@@ -1,8 +1,6 @@
 /* ssk_pairs, ssk_join, and their forms for ids of any type. */
 #include "postgres.h"
 
-#include <float.h>
-
 #include "catalog/pg_collation.h"
 #include "catalog/pg_type.h"
 #include "funcapi.h"
@@ -19,12 +17,10 @@
 #define ID_COLUMN 0
 #define TEXT_COLUMN 1
 #define BLOCK_COLUMN 2
+#define RECALL_ARGUMENT 5
 
 /* Of ssk.max_memory, for ids. */
 #define ID_SHARE 0.125
-
-/* The least similarity over 0. */
-#define NO_THRESHOLD DBL_TRUE_MIN
 
 PG_FUNCTION_INFO_V1(ssk_pairs);
 PG_FUNCTION_INFO_V1(ssk_pairs_as);
@@ -67,14 +63,16 @@ Begin(Call *call, FunctionCallInfo fcinfo, const char *function, bool typed, int
 {
 	SskRequireArgument(fcinfo, typed + kernel_argument, "kernel", function);
 	SskBeginRows(fcinfo);
-	*call = (Call){.fcinfo = fcinfo,
-				   .typed = typed,
-				   .id_type = typed ? get_fn_expr_argtype(fcinfo->flinfo, 0) : INT8OID,
-				   .caller = SskBeginCall(),
-				   .spec = {.function = function,
-							.kernel = &call->kernel,
-							.receive = ReturnMatches,
-							.argument = call}};
+	*call = (Call){
+		.fcinfo = fcinfo,
+		.typed = typed,
+		.id_type = typed ? get_fn_expr_argtype(fcinfo->flinfo, 0) : INT8OID,
+		.caller = SskBeginCall(),
+		.spec = {.function = function,
+				 .kernel = &call->kernel,
+				 .miss_share = SskMissShareArgument(fcinfo, typed + RECALL_ARGUMENT, function),
+				 .receive = ReturnMatches,
+				 .argument = call}};
 	call->kernel = SskKernelFromDatum(PG_GETARG_DATUM(typed + kernel_argument));
 	call->ids = SskIdsCreate(call->id_type, (size_t) ((double) SskMaxMemory() * ID_SHARE));
 }
@@ -193,7 +191,7 @@ ReadQuery(Call *call, int argument, const char *name, bool right)
 	SskQueryClose(query);
 }
 
-/* (query, threshold, kernel, part, parts) */
+/* (query, threshold, kernel, part, parts, recall) */
 static Datum
 PairQuery(FunctionCallInfo fcinfo, const char *function, bool typed)
 {
@@ -223,7 +221,7 @@ PairQuery(FunctionCallInfo fcinfo, const char *function, bool typed)
 	return Finish(&call);
 }
 
-/* (left_query, right_query, threshold, top, kernel) */
+/* (left_query, right_query, threshold, top, kernel, recall) */
 static Datum
 JoinQueries(FunctionCallInfo fcinfo, const char *function, bool typed)
 {
@@ -236,12 +234,15 @@ JoinQueries(FunctionCallInfo fcinfo, const char *function, bool typed)
 				 "%s needs a threshold, a top or both", function);
 
 	Begin(&call, fcinfo, function, typed, 4);
-	*goal = (SskGoal){.kind = SSK_GOAL_PAIRS, .threshold = NO_THRESHOLD};
+	*goal = (SskGoal){.kind = SSK_GOAL_PAIRS, .threshold = SSK_NO_THRESHOLD};
 	if (!PG_ARGISNULL(typed + 2))
 	{
 		goal->threshold = PG_GETARG_FLOAT8(typed + 2);
 		SskRequireThreshold(&call.kernel, goal->threshold, function);
 	}
+	else if (call.spec.miss_share > 0)
+		SskError(SSK_BAD_PARAMETER, "Add a threshold, or leave recall out.",
+				 "recall of %s needs a threshold", function);
 	if (!PG_ARGISNULL(typed + 3))
 	{
 		goal->kind = SSK_GOAL_BEST;

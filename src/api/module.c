@@ -14,6 +14,8 @@
 
 #include "base/dispatch.h"
 #include "index/index.h"
+#include "planner/bulk_join.h"
+#include "planner/comparison.h"
 
 PG_MODULE_MAGIC;
 
@@ -54,6 +56,11 @@ _PG_init(void)
 	DefineCustomEnumVariable(
 		"ssk.vector_path", "The widest vector instructions to use, if the processor has them.",
 		NULL, &widest_path, widest_path, path_names, PGC_SUSET, 0, NULL, AssignPath, NULL);
+	DefineCustomBoolVariable(
+		"ssk.enable_bulk_join", "Lets the planner run a join on similar texts in bulk.", NULL,
+		&SskEnableBulkJoin, SskEnableBulkJoin, PGC_USERSET, GUC_EXPLAIN, NULL, NULL, NULL);
 	MarkGUCPrefixReserved("ssk");
 	SskDefineIndexOptions();
+	SskInstallComparisonHook();
+	SskInstallBulkJoin();
 }

@@ -2,6 +2,7 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "utils/float.h"
 #include "utils/memutils.h"
 #include "windowapi.h"
 
@@ -13,6 +14,9 @@
 #define BODY_ARGUMENT 0
 #define THRESHOLD_ARGUMENT 1
 #define KERNEL_ARGUMENT 2
+#define RECALL_ARGUMENT 3
+
+static const char *const argument_names[] = {"body", "threshold", "kernel", "recall"};
 
 /* ssk_redundant keeps up to this many pairs a row, in up to this share of its memory. */
 #define PAIRS_PER_ROW 16
@@ -31,6 +35,7 @@ typedef struct Partition
 	const char *function;
 	int32 rows;
 	double threshold;
+	double miss_share;
 	SskKernel kernel;
 	MemoryContext row_context;
 } Partition;
@@ -81,7 +86,7 @@ ReadSetting(const Partition *partition, int argument, int32 row)
 
 	if (result.isnull)
 		SskError(SSK_BAD_PARAMETER, NULL, "argument %s of %s must not be NULL",
-				 argument == KERNEL_ARGUMENT ? "kernel" : "threshold", partition->function);
+				 argument_names[argument], partition->function);
 	return result.value;
 }
 
@@ -93,22 +98,31 @@ RefuseVarying(const Partition *partition, const char *name)
 			 partition->function);
 }
 
+static double
+ReadNumber(const Partition *partition, FmgrInfo *function, int argument)
+{
+	double first = DatumGetFloat8(ReadSetting(partition, argument, 0));
+
+	if (!get_fn_expr_arg_stable(function, argument))
+		for (int32 row = 1; row < partition->rows; row++)
+			if (!float8_eq(DatumGetFloat8(ReadSetting(partition, argument, row)), first))
+				RefuseVarying(partition, argument_names[argument]);
+	return first;
+}
+
 static void
-ReadSettings(Partition *partition, FmgrInfo *function)
+ReadSettings(Partition *partition, FmgrInfo *function, bool has_recall)
 {
 	Datum kernel = ReadSetting(partition, KERNEL_ARGUMENT, 0);
 	SskIdentity last = {0};
 	SskDigest digest = SskStoredIdentify(&last, kernel);
 
 	partition->kernel = SskKernelFromDatum(kernel);
-	partition->threshold = DatumGetFloat8(ReadSetting(partition, THRESHOLD_ARGUMENT, 0));
+	partition->threshold = ReadNumber(partition, function, THRESHOLD_ARGUMENT);
 	SskRequireThreshold(&partition->kernel, partition->threshold, partition->function);
-
-	if (!get_fn_expr_arg_stable(function, THRESHOLD_ARGUMENT))
-		for (int32 row = 1; row < partition->rows; row++)
-			if (DatumGetFloat8(ReadSetting(partition, THRESHOLD_ARGUMENT, row)) !=
-				partition->threshold)
-				RefuseVarying(partition, "threshold");
+	if (has_recall)
+		partition->miss_share =
+			SskMissShare(ReadNumber(partition, function, RECALL_ARGUMENT), partition->function);
 	if (!get_fn_expr_arg_stable(function, KERNEL_ARGUMENT))
 		for (int32 row = 1; row < partition->rows; row++)
 		{
@@ -159,7 +173,7 @@ Answers(FunctionCallInfo fcinfo, const char *function, size_t answer_size, Solve
 	partition.row_context = AllocSetContextCreate(work, "ssk row", ALLOCSET_SMALL_SIZES);
 	MemoryContextSwitchTo(work);
 
-	ReadSettings(&partition, fcinfo->flinfo);
+	ReadSettings(&partition, fcinfo->flinfo, PG_NARGS() > RECALL_ARGUMENT);
 	if (SskKernelNeedsFitting(&partition.kernel))
 		FitKernel(&partition);
 	solve(&partition, *answers);
@@ -174,6 +188,7 @@ CreateJoin(const Partition *partition, SskJoinSpec spec)
 	spec.function = partition->function;
 	spec.kernel = &partition->kernel;
 	spec.goal.threshold = partition->threshold;
+	spec.miss_share = partition->miss_share;
 	return SskJoinCreate(&spec);
 }
 

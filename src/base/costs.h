@@ -66,8 +66,22 @@
 		*/
 #define SSK_COST_CHECK_BUCKET 0.015
 
-/* Training on such texts with liblinear, for each character.
- */
+/* Joins under a banding: for a text, each of its characters, and each sweep of it; for a pair. Not
+ * timed. */
+#define SSK_COST_SKETCH 150
+#define SSK_COST_SKETCH_CHAR 5
+#define SSK_COST_SWEEP 70
+#define SSK_COST_COLLISION 8
+#define SSK_COST_CANDIDATE 200
+
+/* A whole exact join, for each pair and each character of a text. Not timed. */
+static inline double
+SskScanCharCost(double threshold)
+{
+	return 0.016 * (1.05 - threshold);
+}
+
+/* Training on such texts with liblinear, for each character. */
 #define SSK_COST_TRAINING_CHAR 200
 #define SSK_COST_FUNCTION_ENTRY 3 /* of its vectors, for one of many functions; not timed */
 
@@ -88,8 +102,11 @@
 #define SSK_OPERATORS_SEARCH 0.5	/* for each row of the index */
 #define SSK_OPERATORS_RANKING 1.5	/* the same in an ordered scan */
 #define SSK_OPERATORS_REORDER                                                                      \
-	150							 /* for each row that it returns, fetched twice and in no order    \
-								  */
+	150					   /* for each row that it returns, fetched twice and in no order          \
+							*/
+#define SSK_BULK_SETUP 100 /* a bulk join's, in comparisons: once, for each row, and each pair */
+#define SSK_BULK_ROW 3
+#define SSK_BULK_PAIR 0.0005
 #define SSK_INDEX_PAGE_SHARE 0.5 /* of seq_page_cost: a table's page takes longer to go through */
 
 #endif

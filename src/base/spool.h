@@ -24,6 +24,16 @@ typedef struct SskSpooled
 extern SskSpool *SskSpoolCreate(size_t budget, int writers);
 extern void SskSpoolClose(SskSpool *spool);
 
+/* From now on, this many more bytes stay in memory. */
+extern void SskSpoolSetBudget(SskSpool *spool, size_t budget);
+
+SSK_INLINE SskSpooled
+SskSpooledPart(SskSpooled block, size_t start, size_t size)
+{
+	return (SskSpooled){block.memory != NULL ? (char *) block.memory + start : NULL, block.writer,
+						block.offset + (int64_t) start, size};
+}
+
 /* Copies a block in. */
 extern SskSpooled SskSpoolPut(SskSpool *spool, const void *bytes, size_t size);
 

@@ -200,6 +200,17 @@ LearnBucketMap(SskJoin *join)
 	SskSignerFree(signer);
 }
 
+/* Sweeps read their sketches far more often than the texts, so those have the first claim. */
+static size_t
+TileBudget(const SskJoin *join)
+{
+	double budget = (double) join->memory * SSK_SPOOL_SHARE;
+	double sketches = SSK_SKETCHED_BYTES * (double) (join->rows[0] + join->rows[1]);
+
+	return join->workers > 0 || (join->spec.miss_share > 0 && sketches > budget) ? 0
+																				 : (size_t) budget;
+}
+
 static void
 EndInput(SskJoin *join)
 {
@@ -213,24 +224,43 @@ EndInput(SskJoin *join)
 
 	/* Tiles go to files from the start if workers may come; the tiles then tell how many do. */
 	join->workers = PlanWorkers(join, left + right, left * (goal->self ? left / 2 : right));
-	join->spool =
-		SskSpoolCreate(join->workers > 0 ? 0 : (size_t) ((double) join->memory * SSK_SPOOL_SHARE),
-					   join->workers + 1);
+	join->spool = SskSpoolCreate(TileBudget(join), join->workers + 1);
 	SskJoinCutTiles(join);
 	if (join->workers > 0)
 		join->workers = Min(join->workers, PlanWorkers(join, join->entries, join->pairs));
-	ChooseViews(join);
 }
 
-void
-SskJoinRun(SskJoin *join)
+static void
+RunExactly(SskJoin *join)
 {
-	EndInput(join);
+	ChooseViews(join);
 	SskPilotStep(SSK_FIXED);
 	LearnBucketMap(join);
 	SskPilotStep(SSK_BY_TEXTS);
 	SskJoinSignTiles(join);
 	SskPilotStep(SSK_BY_PAIRS);
 	SskJoinMatchTiles(join);
+}
+
+double
+SskJoinForecastRecall(SskJoin *join)
+{
+	double seconds;
+
+	EndInput(join);
+	SskPilotStep(SSK_FIXED);
+	seconds = SskJoinPlanRecall(join);
+	SskSpoolClose(join->spool);
+	return seconds;
+}
+
+void
+SskJoinRun(SskJoin *join)
+{
+	EndInput(join);
+	if (SskJoinPlanRecall(join) < INFINITY)
+		SskJoinSweep(join);
+	else
+		RunExactly(join);
 	SskSpoolClose(join->spool);
 }

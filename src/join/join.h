@@ -6,6 +6,8 @@
  * 2. A sample of them decides which bucket each feature goes to (join.c).
  * 3. A team signs each tile; then each member holds a group of left tiles and
  *    passes the right tiles by them (join_work.c).
+ *    Or, if pairs may be missed and a sample says that it is quicker
+ *    (join_recall.c), it sketches each tile and sweeps the sketches (join_sweeps.c).
  *
  * The rows {0 "Kernel", 1 "tree", 2 "kernel"}, for example, become one tile with
  * the entries "tree" {1} and "kernel" {0, 2}. The pair (0, 2) needs no comparison,
@@ -28,7 +30,9 @@ typedef struct SskJoinSpec
 	const char *function; /* for messages */
 	const SskKernel *kernel;
 	SskGoal goal;
-	Oid block_type; /* InvalidOid without blocks */
+	double miss_share; /* of the pairs: 1 minus the recall. Over 0, SSK_GOAL_ANY may give several */
+	bool is_quiet;	   /* gives no advice on recall */
+	Oid block_type;	   /* InvalidOid without blocks */
 	Oid block_collation;
 
 	/* Takes matches, in no order. Returns false to stop the join soon. */
@@ -50,6 +54,9 @@ typedef struct SskJoinRow
 extern SskJoin *SskJoinCreate(const SskJoinSpec *spec);
 extern void SskJoinAdd(SskJoin *join, SskJoinRow row);
 extern void SskJoinRun(SskJoin *join);
+
+/* For a pilot, instead of running: the seconds of the whole under a banding, or else infinity. */
+extern double SskJoinForecastRecall(SskJoin *join);
 
 /* Refuses a count of rows that cannot be numbered. */
 extern int32 SskJoinRowNumber(int64 count, const char *function);

@@ -99,7 +99,12 @@ SskJoinStartSort(SskJoin *join)
 void
 SskJoinAdd(SskJoin *join, SskJoinRow row)
 {
-	SskText cleaned = SskTextFromDatum(row.text, join->kernel.clean, &join->buffer);
+	SskJoinAddCleaned(join, row, SskTextFromDatum(row.text, join->kernel.clean, &join->buffer));
+}
+
+void
+SskJoinAddCleaned(SskJoin *join, SskJoinRow row, SskText cleaned)
+{
 	bool is_long = SskLongness(&join->kernel, cleaned) >= join->long_from;
 	bool blocked = OidIsValid(join->spec.block_type);
 	TupleTableSlot *slot = join->slot;

@@ -9,6 +9,7 @@
 
 #include "pg/spool_file.h"
 #include "kernel/fit.h"
+#include "match/banding.h"
 #include "match/signature_set.h"
 
 /* Shares of the memory that a join starts with. The sort's is free again before tiles are held. */
@@ -17,6 +18,7 @@
 #define SSK_HELD_SHARE 0.25
 
 #define SSK_TILE_ENTRIES 1024
+#define SSK_SKETCHED_BYTES 152 /* for an entry */
 
 /* Each right tile is read and narrowed once for a group of up to this many left tiles. */
 #define SSK_MAX_GROUP 16
@@ -33,6 +35,7 @@ typedef struct SskStoredTile
 	bool has_view[SSK_VIEWS];
 	SskSpooled entries;
 	SskSpooled sets[SSK_VIEWS];
+	SskSpooled sketches;
 } SskStoredTile;
 
 struct SskJoin
@@ -66,6 +69,9 @@ struct SskJoin
 	int workers;
 	bool has_signatures;
 	uint16 *bucket_map;
+	SskBanding banding; /* no sweeps in an exact join */
+	double largest_cell;
+	bool is_stopped;
 };
 
 /* See SskSpoolGet for the copy. */
@@ -92,7 +98,17 @@ SskBestBytes(const SskJoin *join)
 
 /* join_input.c */
 extern void SskJoinStartSort(SskJoin *join);
+extern void SskJoinAddCleaned(SskJoin *join, SskJoinRow row, SskText cleaned);
 extern void SskJoinCutTiles(SskJoin *join);
+
+/* join_recall.c: sets a banding and returns its seconds, or returns infinity. */
+extern double SskJoinPlanRecall(SskJoin *join);
+
+/* What memory is left beside the room that a banding's largest cell needs. */
+extern double SskJoinSpareBytes(const SskJoin *join);
+
+/* join_sweeps.c */
+extern void SskJoinSweep(SskJoin *join);
 
 /* join_work.c */
 extern void SskJoinSignTiles(SskJoin *join);

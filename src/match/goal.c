@@ -112,8 +112,7 @@ SskThresholdsBegin(SskCollector *collector, const SskTile *tile, bool in_rounds)
 		thresholds.floor = FloorBelow(goal, INFINITY);
 	for (int32_t entry = 0; entry < tile->count; entry++)
 	{
-		bool mine = goal->shards <= 1 ||
-					SskTextHash(SskTileText(tile, entry)) % goal->shards == (uint64_t) goal->shard;
+		bool mine = SskGoalOwns(goal, SskTileText(tile, entry));
 
 		thresholds.needs[entry] = mine ? thresholds.floor : INFINITY;
 		if (mine && goal->self)

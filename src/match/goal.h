@@ -5,6 +5,8 @@
 #ifndef SSK_GOAL_H
 #define SSK_GOAL_H
 
+#include <float.h>
+
 #include "match/tile.h"
 
 typedef enum SskGoalKind
@@ -20,6 +22,9 @@ typedef enum SskGoalKind
  * is seldom reached.
  */
 #define SSK_SMALL_TOP 64
+
+/* The least similarity over 0. */
+#define SSK_NO_THRESHOLD DBL_TRUE_MIN
 
 typedef struct SskGoal
 {
@@ -74,6 +79,12 @@ typedef struct SskThresholds
 	double floor;		  /* of this round's needs */
 	double matrix_lead;	  /* this round's pairs that needed a matrix, less those that did not */
 } SskThresholds;
+
+SSK_INLINE bool
+SskGoalOwns(const SskGoal *goal, SskText left)
+{
+	return goal->shards <= 1 || SskTextHash(left) % goal->shards == (uint64_t) goal->shard;
+}
 
 /* The similarity that signatures should be wide enough to rule out. */
 extern double SskGoalUsualNeed(const SskGoal *goal);

@@ -43,3 +43,21 @@ SskBodyIsArray(FunctionCallInfo fcinfo, int argument)
 	get_func_signature(fcinfo->flinfo->fn_oid, &types, &count);
 	return types[argument] == TEXTARRAYOID;
 }
+
+double
+SskMissShare(double recall, const char *function)
+{
+	if (!(recall > 0 && recall <= 1))
+		SskError(SSK_BAD_PARAMETER, "It is the share of pairs to be found, such as 0.99.",
+				 "recall of %s must be above 0 and at most 1, not %g", function, recall);
+	return 1 - recall;
+}
+
+double
+SskMissShareArgument(FunctionCallInfo fcinfo, int argument, const char *function)
+{
+	if (argument >= PG_NARGS())
+		return 0;
+	SskRequireArgument(fcinfo, argument, "recall", function);
+	return SskMissShare(PG_GETARG_FLOAT8(argument), function);
+}

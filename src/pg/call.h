@@ -27,6 +27,11 @@ extern Datum SskEndCall(MemoryContext caller);
 /* The argument `body`, which the function declares as text or as text[]. */
 extern bool SskBodyIsArray(FunctionCallInfo fcinfo, int argument);
 
+/* The argument `recall` as a join's miss_share. Until the extension is updated, functions lack it.
+ */
+extern double SskMissShareArgument(FunctionCallInfo fcinfo, int argument, const char *function);
+extern double SskMissShare(double recall, const char *function);
+
 /* Raises an error that names the argument if it is NULL. */
 extern void SskRequireArgument(FunctionCallInfo fcinfo, int argument, const char *name,
 							   const char *function);

@@ -54,45 +54,58 @@ Keep(Datum *values, int32 count, bool full, int32 place, Datum value)
 	values[place] = value;
 }
 
-SskSample
-SskSampleRead(Datum sql, bool labelled)
+static void
+AddRows(SskSample *sample, Datum sql, bool right, bool labelled, double *room)
 {
-	double start = SskClock();
-	SskQuery *query = SskQueryOpen(sql, "query", labelled ? "(text, label)" : "(id, text)", 2, 2);
+	SskQuery *query = SskQueryOpen(sql, right ? "right_query" : "query",
+								   labelled ? "(text, label)" : "(id, text)", 2, 2);
 	SskTextCast *cast =
 		labelled ? SskTextCastCreate(TupleDescAttr(SskQueryColumns(query), 1)->atttypid) : NULL;
-	SskSample sample = {.texts = SSK_NEW(Datum, SAMPLE_ROWS),
-						.labels = SSK_NEW(Datum, SAMPLE_ROWS)};
-	double room = SAMPLE_MEMORY_SHARE * (double) SskMemoryAvailable();
 	pg_prng_state random;
 
 	if (labelled)
-		sample.has_arrays = SskQueryRequireBody(query, 0);
+		sample->has_arrays = SskQueryRequireBody(query, 0);
 	else
 		SskQueryRequireText(query, 1);
-	pg_prng_seed(&random, 0);
+	pg_prng_seed(&random, right);
 	while (SskQueryNext(query))
 	{
 		bool no_body;
 		bool no_label = false;
 		Datum body = SskQueryValue(query, labelled ? 0 : 1, &no_body);
 		Datum label = labelled ? SskQueryValue(query, 1, &no_label) : (Datum) 0;
-		bool full = sample.count == SAMPLE_ROWS || room < 0;
+		bool full = sample->count == SAMPLE_ROWS || *room < 0;
 		uint64 place;
 
 		if (no_body || no_label)
 			continue;
-		place = pg_prng_uint64_range(&random, 0, sample.rows++);
-		if (full && place >= (uint64) sample.count)
+		place = pg_prng_uint64_range(&random, 0, sample->rows++);
+		if (full && place >= (uint64) sample->count)
 			continue;
-		room -= full ? 0 : (double) VARSIZE_ANY(DatumGetPointer(body));
-		Keep(sample.texts, sample.count, full, (int32) place, datumCopy(body, false, -1));
+		*room -= full ? 0 : (double) VARSIZE_ANY(DatumGetPointer(body));
+		Keep(sample->texts, sample->count, full, (int32) place, datumCopy(body, false, -1));
 		if (labelled)
-			Keep(sample.labels, sample.count, full, (int32) place,
+			Keep(sample->labels, sample->count, full, (int32) place,
 				 SskTextToDatum(SskLabelText(cast, label)));
-		sample.count += !full;
+		if (!full)
+			sample->rights[sample->count++] = sample->rights[place];
+		sample->rights[place] = right;
 	}
 	SskQueryClose(query);
+}
+
+SskSample
+SskSampleRead(Datum sql, const Datum *right_sql, bool labelled)
+{
+	double start = SskClock();
+	SskSample sample = {.texts = SSK_NEW(Datum, SAMPLE_ROWS),
+						.labels = SSK_NEW(Datum, SAMPLE_ROWS),
+						.rights = SSK_NEW_ZERO(bool, SAMPLE_ROWS)};
+	double room = SAMPLE_MEMORY_SHARE * (double) SskMemoryAvailable();
+
+	AddRows(&sample, sql, false, labelled, &room);
+	if (right_sql != NULL)
+		AddRows(&sample, *right_sql, true, labelled, &room);
 	sample.seconds = SskClock() - start;
 	return sample;
 }
@@ -230,4 +243,13 @@ SskEstimateJob(const SskEstimatedJob *job)
 	estimate.pairs =
 		large.pairs * rows * (rows - 1) / fmax(large.size.rows * (large.size.rows - 1), 1);
 	return estimate;
+}
+
+double
+SskForecastSeconds(const SskEstimatedJob *job)
+{
+	double rows = (double) job->sample.rows;
+	Run run = RunPilot(job, job->sample.count, (JobSize){rows, rows});
+
+	return run.pilot.seconds[SSK_BY_ROWS] * rows / job->sample.count + run.pairs;
 }

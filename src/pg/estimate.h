@@ -13,10 +13,11 @@ typedef struct SskSample
 	Datum *texts;
 	bool has_arrays; /* the texts are of the type text[] */
 	Datum *labels;	 /* as text, if the query has any */
+	bool *rights;	 /* whether a row is of the right query */
 } SskSample;
 
-/* The query returns (text, label) or (id, text). */
-extern SskSample SskSampleRead(Datum sql, bool labelled);
+/* Each query returns (text, label) or (id, text). The right one may be NULL. */
+extern SskSample SskSampleRead(Datum sql, const Datum *right_sql, bool labelled);
 
 typedef struct SskEstimate
 {
@@ -32,10 +33,16 @@ typedef struct SskEstimatedJob
 	SskSample sample;
 	SskSum kernel;
 	double threshold;
+	bool has_two_queries;
+	double miss_share;
 	bool merges_copies;			 /* it prepares equal texts only once */
 	SskCleaning merged_cleaning; /* under which they are equal */
 } SskEstimatedJob;
 
 extern SskEstimate SskEstimateJob(const SskEstimatedJob *job);
+
+/* For a job whose `run` only reads its rows, and returns the seconds that the rest of the whole
+ * would take. */
+extern double SskForecastSeconds(const SskEstimatedJob *job);
 
 #endif

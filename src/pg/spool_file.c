@@ -34,14 +34,20 @@ struct SskSpool
 	File files[]; /* by writer; 0 until opened */
 };
 
+void
+SskSpoolSetBudget(SskSpool *spool, size_t budget)
+{
+	spool->budget = budget >= LEAST_BUDGET ? budget : 0;
+}
+
 SskSpool *
 SskSpoolCreate(size_t budget, int writers)
 {
 	SskSpool *spool = SskAllocZero(sizeof(SskSpool) + sizeof(File) * writers);
 
 	spool->context = CurrentMemoryContext;
-	spool->budget = budget >= LEAST_BUDGET ? budget : 0;
 	spool->writers = writers;
+	SskSpoolSetBudget(spool, budget);
 	return spool;
 }
 

@@ -124,16 +124,11 @@ LongBytes(PlannerInfo *root, Node *argument)
 }
 
 Cost
-SskComparisonCost(PlannerInfo *root, Node *call, bool is_phrase)
+SskComparisonCost(PlannerInfo *root, const List *arguments, bool is_phrase)
 {
-	List *arguments = NIL;
 	double bytes = 0;
 
-	if (root != NULL && call != NULL && IsA(call, FuncExpr))
-		arguments = ((FuncExpr *) call)->args;
-	else if (root != NULL && call != NULL && IsA(call, OpExpr))
-		arguments = ((OpExpr *) call)->args;
-	for (int i = 0; i < Min(list_length(arguments), 2); i++)
+	for (int i = 0; root != NULL && i < Min(list_length(arguments), 2); i++)
 		bytes = fmax(bytes, LongBytes(root, list_nth(arguments, i)));
 	return ((is_phrase ? SSK_OPERATORS_PHRASE : SSK_OPERATORS_COMPARISON) +
 			SSK_OPERATORS_LONG_BYTE * bytes) *

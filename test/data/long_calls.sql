@@ -31,6 +31,8 @@ INSERT INTO long_calls (name, statement) VALUES
 		SELECT count(*) FROM ssk_pairs('SELECT id, body FROM indexed', 0.3, 'ssk(n=5)')$$),
 	('ssk_pairs, from files', $$SET LOCAL ssk.max_memory = '16MB'; SET LOCAL work_mem = '64kB';
 		SELECT count(*) FROM ssk_pairs('SELECT id, body FROM hashes', 0.3)$$),
+	('ssk_pairs, with recall', $$SELECT count(*) FROM generate_series(1, 99) i, ssk_pairs('SELECT id, body FROM hashes', 0.7 + i / 1e4, recall => 0.99)$$),
+	('A plain join', $$SELECT count(*) FROM hashes a JOIN hashes b ON ssk_similar(a.body, b.body, 0.3)$$),
 	('ssk_join', $$SELECT count(*) FROM ssk_join('SELECT id, body FROM hashes', 'SELECT id, body FROM indexed', top => 3)$$),
 	('ssk_cluster', $$SELECT max(c) FROM (SELECT ssk_cluster(body, 0.3) OVER () FROM hashes) w(c)$$),
 	('ssk_redundant', $$SELECT bool_or(r) FROM (SELECT ssk_redundant(body, 0.3, 'lp') OVER () FROM hashes) w(r)$$),
@@ -52,7 +54,7 @@ INSERT INTO long_calls (name, statement) VALUES
 	('Index build', $$CREATE INDEX ON hashes USING ssk (body) WITH (kernel = 'span(n=5, gap=8)')$$),
 	('Index scan, phrases', $$SET LOCAL enable_seqscan = off;
 		SELECT count(*) FROM hashes h, LATERAL (SELECT FROM indexed i ORDER BY i.body <~>> h.body LIMIT 50) near$$),
-	('Index scan', $$SET LOCAL enable_seqscan = off;
+	('Index scan', $$SET LOCAL enable_seqscan = off; SET LOCAL ssk.enable_bulk_join = off;
 		SELECT count(*) FROM hashes h JOIN indexed i ON ssk_similar(i.body, h.body, 0.2)$$),
 	('Index scan, in order', $$SET LOCAL enable_seqscan = off;
 		SELECT count(*) FROM hashes h, LATERAL (SELECT FROM indexed i ORDER BY i.body <~> h.body LIMIT 5000) near$$);

@@ -10,7 +10,7 @@ SQL
 
 # cancelled STATEMENT: prints its SQLSTATE under a timeout, then shows that the session lives on.
 cancelled() {
-	psql -XqAt -v VERBOSITY=sqlstate -c "SET enable_seqscan = off; SET jit = off" \
+	psql -XqAt -v VERBOSITY=sqlstate -c "SET enable_seqscan = off; SET jit = off; SET ssk.enable_bulk_join = off" \
 		-c "SET statement_timeout = '100ms'" -c "$1" -c "SELECT 'alive'" 2>&1 | tr -s ' \n' ' '
 }
 

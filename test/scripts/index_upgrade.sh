@@ -29,7 +29,7 @@ wrong_answers() {
 	sql_on released "SET enable_seqscan = off; SET jit = off" "
 		SELECT count(*) FROM (SELECT body AS q FROM indexed WHERE body IS NOT NULL) AS queries
 		WHERE ARRAY(SELECT id FROM indexed WHERE ssk_similar(body, q, 0.6, '$1') ORDER BY id)
-			<> ARRAY(SELECT id FROM indexed WHERE ssk_similarity(body, q, '$1') >= 0.6 ORDER BY id)
+			<> ARRAY(SELECT id FROM indexed WHERE (ssk_similarity(body, q, '$1') >= 0.6) IS TRUE ORDER BY id)
 		OR ARRAY(SELECT body <~> ssk_query(q, '$1') FROM indexed ORDER BY 1)
 			<> ARRAY(SELECT 1 - ssk_similarity(body, q, '$1') FROM indexed ORDER BY 1)"
 }

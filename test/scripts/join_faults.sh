@@ -55,4 +55,25 @@ is "$(sql "SET temp_file_limit = 0" "SET work_mem = '64MB'" "$twice")" 20000 "or
 is "$(sql "CREATE TABLE found (pairs bigint)" "INSERT INTO found $twice" "TABLE found")" 20000 \
 	"and with workers under an INSERT"
 
+endless="SELECT count(*) FROM ssk_pairs('SELECT i, md5(body || i) || md5(i || body) FROM t, generate_series(1, 50) i', 0.8)"
+start_endless "max_parallel_workers_per_gather = 0"
+wait_until grep -q NOTICE "$SCRATCH/out"
+sql "SELECT pg_cancel_backend(pid) $leader" >/dev/null
+ends_with "^NOTICE: +ssk_pairs: about [0-9]+ s for all pairs, or [0-9]+ s for 99%.*recall => 0.99" \
+	"a long join first says what recall would save"
+
+# While the join waits for their locks, row 1 changes but still matches, and row 2 no longer does.
+sql "CREATE TABLE u AS SELECT id, body, false AS seen FROM t WHERE id <= 300" "ANALYZE t, u"
+locking="SELECT u.id, seen FROM t JOIN u ON ssk_similar(t.body, u.body, 0.9) FOR UPDATE OF u"
+like "$(sql "EXPLAIN $locking")" "ssk bulk join" "a join that locks rows runs in bulk"
+coproc holder { sql; }
+echo "BEGIN; UPDATE u SET seen = true, body = CASE id WHEN 1 THEN body || 'x' ELSE 'other' END WHERE id <= 2; SELECT 1;" >&"${holder[1]}"
+read -r _ <&"${holder[0]}"
+sql "$locking" >"$SCRATCH/locked" &
+is_waiting() { [[ $(sql "SELECT count(*) FROM pg_locks WHERE NOT granted") != 0 ]]; }
+wait_until is_waiting
+echo 'COMMIT; \q' >&"${holder[1]}"
+wait
+is "$(sort -n "$SCRATCH/locked" | head -2 | xargs) $(wc -l <"$SCRATCH/locked")" "1|t 3|f 299" "and rechecks those that changed"
+
 done_testing

@@ -32,6 +32,14 @@ for release in test/releases/ssk--*.sql; do
 	is "$(differences_after_update "$release" "$version")" "" "$version updates to $current"
 done
 
+install_release test/releases/ssk--0.1.0.sql "$scripts/ssk--0.1.0.sql"
+sql "DROP EXTENSION ssk" "CREATE EXTENSION ssk VERSION '0.1.0'" "CREATE VIEW duplicates AS
+	SELECT count(*) + max(c) AS total FROM ssk_pairs('SELECT i, ''same'' FROM generate_series(1, 3) i', 0.8),
+		(SELECT ssk_cluster('same', 0.8) OVER ()) w(c)"
+rm "$scripts/ssk--0.1.0.sql"
+is "$(sql "TABLE duplicates" "ALTER EXTENSION ssk UPDATE" "TABLE duplicates" "DROP VIEW duplicates" | xargs)" "4 4" \
+	"a view of functions that gain arguments works before and after the update"
+
 # The comparison itself, on an invented release in which one function differed.
 function='ssk_similarity(text, text, ssk_kernel)'
 cat "$scripts/ssk--$current.sql" - >"$SCRATCH/old.sql" <<<"ALTER FUNCTION $function STABLE;"

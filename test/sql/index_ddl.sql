@@ -95,7 +95,7 @@ ANALYZE churn;
 SELECT cmp_ok(estimate($$ ssk_similar(body, 'something else', 0.8) $$), '<=', 3, 'a rare text is rare');
 SELECT is(estimate($$ ssk_similar('Untitled documents', body, 0.8) $$) / 10, 50, 'a common one is common');
 SELECT ok(estimate(format('ssk_similar(body, %L, 0.1)', q))::float8 /
-	(SELECT count(*) FROM churn WHERE ssk_similarity(body, q) >= 0.1) BETWEEN 0.5 AND 2,
+	(SELECT count(*) FROM churn WHERE (ssk_similarity(body, q) >= 0.1) IS TRUE) BETWEEN 0.5 AND 2,
 	'a low threshold passes many')
 FROM random_words(8, 500) AS q;
 

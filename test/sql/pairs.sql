@@ -119,7 +119,7 @@ SELECT agrees(
 	$$SELECT * FROM ssk_join_as(NULL::uuid, 'SELECT md5(id::text)::uuid, body FROM t',
 		'SELECT md5(id::text)::uuid, body FROM t', 0.8)$$,
 	'SELECT md5(a.id::text)::uuid, md5(b.id::text)::uuid, ssk_similarity(a.body, b.body)
-	 FROM t a, t b WHERE ssk_similarity(a.body, b.body) >= 0.8', 'uuid ids');
+	 FROM t a, t b WHERE (ssk_similarity(a.body, b.body) >= 0.8) IS TRUE', 'uuid ids');
 
 SET ssk.max_memory = '2MB';
 SELECT results_eq(
