@@ -189,6 +189,7 @@ CreateJoin(const Partition *partition, SskJoinSpec spec)
 	spec.kernel = &partition->kernel;
 	spec.goal.threshold = partition->threshold;
 	spec.miss_share = partition->miss_share;
+	spec.takes_repeats = true;
 	return SskJoinCreate(&spec);
 }
 

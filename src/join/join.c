@@ -258,9 +258,7 @@ void
 SskJoinRun(SskJoin *join)
 {
 	EndInput(join);
-	if (SskJoinPlanRecall(join) < INFINITY)
-		SskJoinSweep(join);
-	else
+	if (SskJoinPlanRecall(join) == INFINITY || !SskJoinSweep(join))
 		RunExactly(join);
 	SskSpoolClose(join->spool);
 }

@@ -30,9 +30,10 @@ typedef struct SskJoinSpec
 	const char *function; /* for messages */
 	const SskKernel *kernel;
 	SskGoal goal;
-	double miss_share; /* of the pairs: 1 minus the recall. Over 0, SSK_GOAL_ANY may give several */
-	bool is_quiet;	   /* gives no advice on recall */
-	Oid block_type;	   /* InvalidOid without blocks */
+	double miss_share;	/* of the pairs: 1 minus the recall */
+	bool takes_repeats; /* with a miss_share, of matches; which then need not be held back */
+	bool is_quiet;		/* gives no advice on recall */
+	Oid block_type;		/* InvalidOid without blocks */
 	Oid block_collation;
 
 	/* Takes matches, in no order. Returns false to stop the join soon. */

@@ -26,17 +26,18 @@
 #define LEAST_OVERHEAD 3
 #define LEAST_SECONDS 0.1
 
+/* A banding may have to be extended, so it must promise this much. */
+#define LEAST_GAIN 1.5
+
 /* A cell may be this much larger than the sample says, and take this much of a member's memory. */
 #define CELL_MARGIN 1.5
 #define CELL_ENTRY_BYTES                                                                           \
 	(SSK_SKETCHED_BYTES + sizeof(int32) * (SSK_SWEEP_ROUNDS + 1) + SSK_BUCKET_BYTES)
 #define CELL_SHARE 0.5
 
-/* An exact join of this many seconds says what this recall would save, if that is this many times.
- */
+/* An exact join of this many seconds says what this recall would save. */
 #define LONG_SECONDS 60
 #define ADVISED_RECALL 0.99
-#define LEAST_ADVISED_GAIN 2
 
 typedef struct Sample
 {
@@ -187,21 +188,19 @@ Advise(const SskJoin *join, double exact, double banded)
 {
 	int members = join->workers + 1;
 
-	if (exact > LEAST_ADVISED_GAIN * banded)
-		ereport(
-			NOTICE,
-			errmsg("%s: about %.0f s for all pairs, or %.0f s for 99%% of them",
-				   join->spec.function, exact / members, ceil(banded / members)),
-			errhint(
-				"For the latter, pass recall => 0.99 to ssk_pairs, ssk_join or a window function."),
-			errhidestmt(true));
+	ereport(
+		NOTICE,
+		errmsg("%s: about %.0f s for all pairs, or %.0f s for 99%% of them", join->spec.function,
+			   exact / members, ceil(banded / members)),
+		errhint("For the latter, pass recall => 0.99 to ssk_pairs, ssk_join or a window function."),
+		errhidestmt(true));
 }
 
 double
 SskJoinSpareBytes(const SskJoin *join)
 {
-	return Max((double) SskMemoryAvailable() * (join->spec.goal.kind == SSK_GOAL_BEST ? 0.85 : 1) -
-				   CELL_MARGIN * CELL_ENTRY_BYTES * join->largest_cell / CELL_SHARE,
+	return Max((double) SskMemoryAvailable() -
+				   CELL_MARGIN * CELL_ENTRY_BYTES * join->choice.largest_cell / CELL_SHARE,
 			   0);
 }
 
@@ -225,7 +224,7 @@ SskJoinPlanRecall(SskJoin *join)
 		return INFINITY;
 	choice = Choose(join, is_exact ? ADVISED_RECALL : 1 - spec->miss_share);
 	exact += spec->goal.kind == SSK_GOAL_PAIRS ? choice.pair_seconds : 0;
-	if (choice.seconds >= exact ||
+	if (LEAST_GAIN * choice.seconds >= exact ||
 		CELL_MARGIN * CELL_ENTRY_BYTES * choice.largest_cell >
 			CELL_SHARE * (double) SskMemoryAvailable() / (join->workers + 1))
 		return INFINITY;
@@ -234,13 +233,7 @@ SskJoinPlanRecall(SskJoin *join)
 		Advise(join, exact, choice.seconds);
 		return INFINITY;
 	}
-	ereport(
-		DEBUG1,
-		errmsg_internal(
-			"%s: %d sweeps, bands of %d, shingles of %d, agreement of %d; %.2f s against %.2f s",
-			spec->function, choice.banding.sweeps, choice.banding.width, choice.banding.shingle,
-			choice.banding.least_agreement, choice.seconds, exact));
-	join->banding = choice.banding;
-	join->largest_cell = choice.largest_cell;
+	join->choice = choice;
+	join->exact_seconds = exact;
 	return choice.seconds;
 }

@@ -69,8 +69,9 @@ struct SskJoin
 	int workers;
 	bool has_signatures;
 	uint16 *bucket_map;
-	SskBanding banding; /* no sweeps in an exact join */
-	double largest_cell;
+	SskBandingChoice choice;
+	double exact_seconds;
+	SskFound found;
 	bool is_stopped;
 };
 
@@ -107,8 +108,8 @@ extern double SskJoinPlanRecall(SskJoin *join);
 /* What memory is left beside the room that a banding's largest cell needs. */
 extern double SskJoinSpareBytes(const SskJoin *join);
 
-/* join_sweeps.c */
-extern void SskJoinSweep(SskJoin *join);
+/* join_sweeps.c: returns false if the exact join must do the work after all. */
+extern bool SskJoinSweep(SskJoin *join);
 
 /* join_work.c */
 extern void SskJoinSignTiles(SskJoin *join);

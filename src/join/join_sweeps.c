@@ -8,10 +8,10 @@
 #include "match/buckets.h"
 #include "match/union_find.h"
 
-/* Of what memory is left: for sketches without workers, for a member's cells, and for a top. */
+/* Of what memory is left: for sketches without workers, for a member's cells, and for matches. */
 #define SKETCH_SHARE 0.8
 #define CELL_SHARE 0.4
-#define TOP_SHARE 0.125
+#define MATCH_SHARE 0.0625
 
 /* Cells are gathered in about this many passes, if those need no file. */
 #define PASSES_IN_MEMORY 4
@@ -62,6 +62,7 @@ typedef struct Sweeper
 	int32 round;
 	int64 collisions;
 	Side sides[2];
+	SskFound found;
 } Sweeper;
 
 PGDLLEXPORT void SskSketchTiles(SskTeam *team);
@@ -136,6 +137,17 @@ AreConnected(const Sweeper *sweeper, const Sketched *a, const Sketched *b)
 		   SskUnionFindRoot(parents, a->first_row) == SskUnionFindRoot(parents, b->first_row);
 }
 
+static bool
+IsNewCandidate(const Sweeper *sweeper, int agreement, SskPlaces places)
+{
+	const SskBanding *banding = sweeper->banding;
+
+	return agreement >= banding->least_agreement &&
+		   (agreement < banding->done_agreement ||
+			sweeper->round >= banding->done_sweeps * SSK_SWEEP_ROUNDS) &&
+		   SskFirstRound(sweeper->bands, sweeper->round + 1, places) == sweeper->round;
+}
+
 /* `left` comes before `right` in the tiles. */
 static void
 Collide(Sweeper *sweeper, const Sketched *left, const Sketched *right)
@@ -143,20 +155,22 @@ Collide(Sweeper *sweeper, const Sketched *left, const Sketched *right)
 	Side *sides = sweeper->sides;
 	double need = sweeper->collector->goal.threshold;
 	SskPlaces places;
+	int agreement = SSK_DISPATCH(SskAgree)(&left->sketch, &right->sketch, &places);
+	double similarity;
 
 	if (++sweeper->collisions % REPORT_EVERY == 0)
 		SskCollectorAdvance(sweeper->collector, 0);
-	if (SSK_DISPATCH(SskAgree)(&left->sketch, &right->sketch, &places) <
-			sweeper->banding->least_agreement ||
-		!left->is_mine || left->entry.block != right->entry.block ||
-		SskFirstRound(sweeper->bands, sweeper->round + 1, places) != sweeper->round ||
-		AreConnected(sweeper, left, right))
+	if (!IsNewCandidate(sweeper, agreement, places) || !left->is_mine ||
+		left->entry.block != right->entry.block || AreConnected(sweeper, left, right))
 		return;
 	CHECK_FOR_INTERRUPTS();
 	Load(sweeper, &sides[0], left);
 	Load(sweeper, &sides[1], right);
+	similarity = SskSimilarity(sides[0].prepared, sides[1].prepared);
+	if (similarity >= need)
+		sweeper->found.pairs[agreement] += (double) left->entry.row_count * right->entry.row_count;
 	SskCollect(sweeper->collector, &(SskThresholds){.tile = &sides[0].tile, .needs = &need}, 0,
-			   &sides[1].tile, 0, SskSimilarity(sides[0].prepared, sides[1].prepared));
+			   &sides[1].tile, 0, similarity);
 }
 
 /* Entries in the cluster of the first need not meet each other, which spares a template's. */
@@ -307,6 +321,12 @@ EmitCopies(Sweeper *sweeper, int32 sweep)
 	}
 }
 
+static int32
+FirstSweep(const SskBanding *banding)
+{
+	return banding->least_agreement < banding->done_agreement ? 0 : banding->done_sweeps;
+}
+
 void
 SskSweep(SskTeam *team)
 {
@@ -325,16 +345,47 @@ SskSweep(SskTeam *team)
 	Reserve(&sweeper);
 	while (SskTeamClaim(team, &sweep))
 	{
-		if (goal.self)
+		if (goal.self && sweeper.banding->done_sweeps == 0)
 			EmitCopies(&sweeper, (int32) sweep);
-		Sweep(&sweeper, (int32) sweep);
+		Sweep(&sweeper, FirstSweep(sweeper.banding) + (int32) sweep);
 	}
+	SskTeamSend(team, &sweeper.found, sizeof(SskFound));
 	SskJoinLeave(&sweeper.member);
 }
 
+StaticAssertDecl(sizeof(SskFound) % sizeof(SskMatch) != 0, "a message's size must tell its kind");
+
 static void
-PassOnBest(SskMatchSort *sort, const SskJoinSpec *spec)
+ReceiveSwept(void *argument, const void *message, size_t size)
 {
+	SskJoin *join = argument;
+
+	if (size != sizeof(SskFound))
+		SskJoinReceive(join, message, size);
+	else
+		for (int agreement = 0; agreement <= SSK_MINIMA; agreement++)
+			join->found.pairs[agreement] += ((const SskFound *) message)->pairs[agreement];
+}
+
+static void
+RunSweeps(SskJoin *join)
+{
+	const SskBanding *banding = &join->choice.banding;
+	int32 sweeps = banding->sweeps - FirstSweep(banding);
+
+	elog(DEBUG1, "%s: %d sweeps; bands of %d, shingles of %d, agreement of %d", join->spec.function,
+		 sweeps, banding->width, banding->shingle, banding->least_agreement);
+	SskJoinRunTask(join,
+				   (SskTask){SSK_TASK_WORK(SskSweep), .items = sweeps, .receive = ReceiveSwept,
+							 .progress_name = join->spec.function,
+							 .progress_total = join->entries * sweeps},
+				   NULL, 0);
+}
+
+static void
+PassOn(SskMatchSort *sort, const SskJoinSpec *spec)
+{
+	int32 top = spec->goal.kind == SSK_GOAL_BEST ? spec->goal.top : PG_INT32_MAX;
 	SskMatch match;
 	int32 left = -1;
 	int32 rank = 0;
@@ -344,35 +395,53 @@ PassOnBest(SskMatchSort *sort, const SskJoinSpec *spec)
 		CHECK_FOR_INTERRUPTS();
 		rank = match.left == left ? rank + 1 : 0;
 		left = match.left;
-		if (rank < spec->goal.top && !spec->receive(spec->argument, &match, 1))
+		if (rank < top && !spec->receive(spec->argument, &match, 1))
 			break;
 	}
-	SskMatchSortEnd(sort);
 }
 
-void
-SskJoinSweep(SskJoin *join)
+static bool
+FindEnough(SskJoin *join)
 {
-	SskJoinSpec spec = join->spec;
+	SskBandingChoice *choice = &join->choice;
 
-	if (spec.goal.kind == SSK_GOAL_BEST)
-	{
-		join->spec.receive = SskMatchSortAdd;
-		join->spec.argument = SskMatchSortBegin(true, TOP_SHARE * (double) SskMemoryAvailable());
-	}
 	if (join->workers == 0)
 		SskSpoolSetBudget(join->spool, (size_t) (SKETCH_SHARE * SskJoinSpareBytes(join)));
 	SskJoinRunTask(join,
 				   (SskTask){SSK_TASK_WORK(SskSketchTiles), .items = join->tile_count,
 							 .receive = ReceiveSketched,
-							 .progress_name = psprintf("%s, preparing texts", spec.function),
+							 .progress_name = psprintf("%s, preparing texts", join->spec.function),
 							 .progress_total = join->entries},
 				   NULL, 0);
-	SskJoinRunTask(join,
-				   (SskTask){SSK_TASK_WORK(SskSweep), .items = join->banding.sweeps,
-							 .receive = SskJoinReceive, .progress_name = spec.function,
-							 .progress_total = join->entries * join->banding.sweeps},
-				   NULL, 0);
-	if (spec.goal.kind == SSK_GOAL_BEST)
-		PassOnBest(join->spec.argument, &spec);
+	SskSpoolSetBudget(join->spool, 0);
+	do
+	{
+		RunSweeps(join);
+		if (join->is_stopped ||
+			!SskExtendBanding(&choice->banding, &join->found, 1 - join->spec.miss_share))
+			return true;
+	} while (SskBandingSeconds(&choice->costs, &choice->banding) - choice->seconds <
+			 join->exact_seconds);
+	return false;
+}
+
+bool
+SskJoinSweep(SskJoin *join)
+{
+	SskJoinSpec spec = join->spec;
+	SskMatchSort *held;
+	bool is_enough;
+
+	if (spec.takes_repeats)
+		return FindEnough(join);
+	held = SskMatchSortBegin(spec.goal.kind == SSK_GOAL_BEST,
+							 MATCH_SHARE * (double) SskMemoryAvailable());
+	join->spec.receive = SskMatchSortAdd;
+	join->spec.argument = held;
+	is_enough = FindEnough(join);
+	join->spec = spec;
+	if (is_enough)
+		PassOn(held, &spec);
+	SskMatchSortEnd(held);
+	return is_enough;
 }

@@ -4,7 +4,7 @@ void
 SskJoinRunTask(SskJoin *join, SskTask task, const int32 *group_starts, int32 group_count)
 {
 	SskJoinHeader header = {.goal = join->spec.goal,
-							.banding = join->banding,
+							.banding = join->choice.banding,
 							.has_signatures = join->has_signatures,
 							.has_bucket_map = join->bucket_map != NULL,
 							.row_end = join->row_end,

@@ -12,8 +12,15 @@
 #define AGREEMENTS (SSK_MINIMA + 1)
 
 /* Of the share that may be missed: what a banding aims at, and the part of that lost unverified. */
-#define MARGIN 0.5
+#define MARGIN (1.0 / 3)
 #define UNVERIFIED_PART 0.25
+
+/* Candidates under the least agreement that seems needed are verified for this share of the time.
+ */
+#define SPARE_TIME 0.25
+
+/* As many pairs are taken to lie under the least agreement as this close above it. */
+#define EDGE 6
 
 /* Even if one template has nearly all pairs, the others must count. */
 #define UNSEEN_PAIRS 3
@@ -27,15 +34,16 @@
 #define TRIAL_ROUNDS 3
 #define MOST_PARTNERS 16
 
+/* A candidate's texts come unprepared, which only auto's way of counting does not mind. */
+#define UNPREPARED_FACTOR 4
+
 /* Texts this long on average share most short shingles. */
 #define LONG_TEXT 200
 
 typedef struct Chooser
 {
 	const SskBandingTask *task;
-	double entries;
-	double characters;
-	double verifying; /* nanoseconds for a pair */
+	SskBandingCosts costs;
 	SskSketch *sketches;
 	int32_t *clusters;
 	double unseen_share;
@@ -185,7 +193,7 @@ SweepMissChance(const SskBanding *banding, int agreement)
 
 /* How many sweeps miss no more than allowed on average; past SSK_MOST_SWEEPS if none do. */
 static int32_t
-SweepsOnAverage(const Chooser *chooser, const SskBanding *banding)
+SweepsOnAverage(const SskBanding *banding, const double *shares, double recall)
 {
 	double missed[SSK_MOST_SWEEPS + 1] = {0};
 	int32_t sweeps = 1;
@@ -193,12 +201,12 @@ SweepsOnAverage(const Chooser *chooser, const SskBanding *banding)
 	for (int agreement = 0; agreement < AGREEMENTS; agreement++)
 	{
 		double chance = SweepMissChance(banding, agreement);
-		double share = chooser->shares[agreement];
+		double share = shares[agreement];
 
 		for (int32_t count = 1; count <= SSK_MOST_SWEEPS && share > 1e-12; count++)
 			missed[count] += share *= chance;
 	}
-	while (sweeps <= SSK_MOST_SWEEPS && missed[sweeps] > MARGIN * (1 - chooser->task->recall))
+	while (sweeps <= SSK_MOST_SWEEPS && missed[sweeps] > MARGIN * (1 - recall))
 		sweeps++;
 	return sweeps;
 }
@@ -283,51 +291,65 @@ CountCollisions(const Chooser *chooser, SskBanding banding, double *collisions)
 }
 
 static double
-SweepingSeconds(const Chooser *chooser, const SskBanding *banding)
+SweepingSeconds(const SskBandingCosts *costs, const SskBanding *banding)
 {
-	return SskLeastBandingSeconds(chooser->entries, chooser->characters) +
-		   SSK_COST_SWEEP * chooser->entries * banding->sweeps / 1e9;
+	return SskLeastBandingSeconds(costs->entries, costs->characters) +
+		   SSK_COST_SWEEP * costs->entries * banding->sweeps / 1e9;
 }
 
-static double
-Seconds(const Chooser *chooser, const SskBanding *banding, const double *collisions)
+double
+SskBandingSeconds(const SskBandingCosts *costs, const SskBanding *banding)
 {
 	double cost = 0;
 
+	if (banding->sweeps > SSK_MOST_SWEEPS)
+		return INFINITY;
 	for (int agreement = banding->width; agreement < AGREEMENTS; agreement++)
 	{
 		double found = 1 - pow(SweepMissChance(banding, agreement), banding->sweeps);
 
-		cost += collisions[agreement] * chooser->task->verified_share *
+		cost += costs->collisions[agreement] *
 				(SSK_COST_COLLISION * banding->sweeps * SSK_SWEEP_ROUNDS +
-				 chooser->verifying * found / BandChance(banding, agreement, 0));
+				 costs->verifying * found / BandChance(banding, agreement, 0));
 	}
-	return SweepingSeconds(chooser, banding) + cost / 1e9;
+	return SweepingSeconds(costs, banding) + cost / 1e9;
+}
+
+static void
+SpendSpareTime(SskBandingChoice *choice)
+{
+	SskBanding lower = choice->banding;
+	int32_t least = SSK_MAX(lower.least_agreement - 4 * EDGE, 0);
+
+	while (lower.least_agreement-- > least &&
+		   SskBandingSeconds(&choice->costs, &lower) < (1 + SPARE_TIME) * choice->seconds)
+		choice->banding = lower;
 }
 
 /* Wider bands have fewer collisions, and need more sweeps. */
 static void
 TryWidths(Chooser *chooser, SskBanding banding, SskBandingChoice *best)
 {
+	SskBandingCosts *costs = &chooser->costs;
 	double largest_cell;
 
 	MeasurePairs(chooser, &banding);
 	largest_cell = ChoosePivots(chooser, &banding);
 	for (banding.width = SSK_LEAST_BAND; banding.width <= SSK_WIDEST_BAND; banding.width++)
 	{
-		double collisions[AGREEMENTS] = {0};
 		double seconds;
 
-		banding.sweeps = SweepsOnAverage(chooser, &banding);
-		if (banding.sweeps > SSK_MOST_SWEEPS || SweepingSeconds(chooser, &banding) >= best->seconds)
+		banding.sweeps = SweepsOnAverage(&banding, chooser->shares, chooser->task->recall);
+		if (banding.sweeps > SSK_MOST_SWEEPS || SweepingSeconds(costs, &banding) >= best->seconds)
 			return;
-		CountCollisions(chooser, banding, collisions);
-		if (Seconds(chooser, &banding, collisions) >= best->seconds)
+		memset(costs->collisions, 0, sizeof(costs->collisions));
+		CountCollisions(chooser, banding, costs->collisions);
+		if (SskBandingSeconds(costs, &banding) >= best->seconds)
 			continue;
 		banding.sweeps = SSK_MAX(banding.sweeps, SweepsInFact(chooser, banding));
-		seconds = Seconds(chooser, &banding, collisions);
-		if (banding.sweeps <= SSK_MOST_SWEEPS && seconds < best->seconds)
-			*best = (SskBandingChoice){banding, seconds, largest_cell, best->pair_seconds};
+		seconds = SskBandingSeconds(costs, &banding);
+		if (seconds < best->seconds)
+			*best = (SskBandingChoice){banding, *costs, seconds, largest_cell, best->pair_seconds};
 	}
 }
 
@@ -341,8 +363,8 @@ AddUp(Chooser *chooser)
 
 	for (const SskSampled *own = task->sampled; own < task->sampled + task->count; own++)
 	{
-		chooser->entries += own->entries;
-		chooser->characters += own->entries * own->text.length;
+		chooser->costs.entries += own->entries;
+		chooser->costs.characters += own->entries * own->text.length;
 	}
 	for (const SskSampledPair *pair = task->pairs; pair < task->pairs + task->pair_count; pair++)
 	{
@@ -358,8 +380,12 @@ AddUp(Chooser *chooser)
 	}
 	SskFree(is_paired);
 	chooser->unseen_share = fmax(UNSEEN_PAIRS / (paired + UNSEEN_PAIRS), LEAST_UNSEEN_SHARE);
-	length = (int32_t) (chooser->characters / chooser->entries);
-	chooser->verifying = SSK_COST_CANDIDATE + SskSimilarityCost(task->kernel, length, length);
+	length = (int32_t) (chooser->costs.characters / chooser->costs.entries);
+	chooser->costs.verifying =
+		task->verified_share *
+		(SSK_COST_CANDIDATE +
+		 SskSimilarityCost(task->kernel, length, length) *
+			 (task->kernel->idf || SskKernelIsBilinear(task->kernel) ? UNPREPARED_FACTOR : 1));
 }
 
 SskBandingChoice
@@ -374,20 +400,52 @@ SskChooseBanding(const SskBandingTask *task)
 	SskBandingChoice best = {.seconds = INFINITY};
 
 	AddUp(&chooser);
-	best.pair_seconds = chooser.pair_entries * task->verified_share * chooser.verifying / 1e9;
+	best.pair_seconds = chooser.pair_entries * chooser.costs.verifying / 1e9;
 	for (int i = 0; i < 2; i++)
 	{
 		int32_t shingle =
 			longest.by_words
 				? SSK_MAX(longest.n - i, 1)
-				: SSK_MIN(shingles[chooser.characters > LONG_TEXT * chooser.entries][i], longest.n);
+				: SSK_MIN(shingles[chooser.costs.characters > LONG_TEXT * chooser.costs.entries][i],
+						  longest.n);
 
 		if (shingle == banding.shingle)
 			continue;
 		banding.shingle = shingle;
 		TryWidths(&chooser, banding, &best);
 	}
+	if (best.seconds < INFINITY)
+		SpendSpareTime(&best);
 	SskFree(chooser.sketches);
 	SskFree(chooser.clusters);
 	return best;
+}
+
+bool
+SskExtendBanding(SskBanding *banding, const SskFound *found, double recall)
+{
+	SskBanding next = *banding;
+	double shares[AGREEMENTS] = {0};
+	double total = 0;
+	double edge = 0;
+
+	for (int agreement = SSK_MAX(banding->least_agreement, banding->width); agreement < AGREEMENTS;
+		 agreement++)
+		total += shares[agreement] =
+			found->pairs[agreement] /
+			fmax(1 - pow(SweepMissChance(banding, agreement), banding->sweeps), 1e-6);
+	for (int agreement = 0; agreement < AGREEMENTS && total > 0; agreement++)
+	{
+		shares[agreement] /= total;
+		edge += agreement < banding->least_agreement + EDGE ? shares[agreement] : 0;
+	}
+	if (edge > UNVERIFIED_PART * (1 - recall))
+		next.least_agreement = SSK_MAX(banding->least_agreement - EDGE, 0);
+	next.sweeps = SSK_MAX(SweepsOnAverage(banding, shares, recall), banding->sweeps);
+	if (next.sweeps == banding->sweeps && next.least_agreement == banding->least_agreement)
+		return false;
+	next.done_sweeps = banding->sweeps;
+	next.done_agreement = banding->least_agreement;
+	*banding = next;
+	return true;
 }

@@ -43,6 +43,8 @@ typedef struct SskBanding
 	int32_t width; /* of a band, with its pivot */
 	int32_t sweeps;
 	int32_t least_agreement;
+	int32_t done_sweeps; /* and the least agreement, of which the candidates are known already */
+	int32_t done_agreement;
 	uint8_t pivots[SSK_PIVOTS]; /* which the sweeps take in turn */
 } SskBanding;
 
