@@ -4,14 +4,11 @@ Arguments choose the parts: titles, found, millions, documents and plain. The de
 """
 
 import importlib
-import io
-import random
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
+from generated import PLANTED_EVERY, make, make_titles
 from harness import Database, Ratios, Table, best_seconds, duration, figure
-
-PLANTED_EVERY = 20
 
 
 def pairs(query: str, threshold: float, recall: float, kernel: str = "auto") -> str:
@@ -28,7 +25,7 @@ def count(db: Database, rows: str, runs: int = 1) -> tuple[int, float]:
 def compare(db: Database, table: Table, name: str, query: str, threshold: float,
             kernel: str = "auto") -> None:
     expected, exact = count(db, pairs(query, threshold, 1, kernel))
-    got, seconds = count(db, pairs(query, threshold, 0.99, kernel), 2 if exact > 10 else 1)
+    got, seconds = count(db, pairs(query, threshold, 0.99, kernel))
     table.row(f"{name}, {kernel} at {threshold}", f"{expected:,}", f"{got / expected:.4f}",
               duration(seconds), duration(exact), f"{figure(exact / seconds)}x")
 
@@ -64,41 +61,19 @@ def found(db: Database) -> None:
                 kernel)
 
 
-def generate(db: Database, rows: int, words: range, edits: range) -> Iterator[str]:
-    """Words drawn from real titles. Each twentieth text is the one before with some replaced."""
-    tokens = [word for (body,) in db.rows("SELECT body FROM large_titles")
-              for word in body.split() if word.isalpha()]
-    chance = random.Random(1)
-    text: list[str] = []
-    for row in range(1, rows + 1):
-        if row % PLANTED_EVERY:
-            text = chance.choices(tokens, k=chance.choice(words))
-        else:
-            for _ in range(chance.choice(edits)):
-                text[chance.randrange(len(text))] = chance.choice(tokens)
-        yield f"{row}\t{' '.join(text)}\n"
-
-
-def make(db: Database, rows: int, words: range, edits: range) -> None:
-    db.load("large_titles")
-    db.execute("DROP TABLE IF EXISTS made; CREATE UNLOGGED TABLE made (id int, body text)")
-    db.cursor.copy_expert("COPY made FROM STDIN",
-                          io.BytesIO("".join(generate(db, rows, words, edits)).encode()))
-    db.execute("VACUUM ANALYZE made")
-
-
 def planted(db: Database, rows: int) -> set[int]:
     """The later ids of the planted pairs that reach 0.8."""
     return {row for (row,) in db.rows(f"""
         SELECT b.id FROM made a JOIN made b ON b.id = a.id + 1
-        WHERE b.id % {PLANTED_EVERY} = 0 AND b.id <= {rows} AND a.id % {PLANTED_EVERY} = {PLANTED_EVERY - 1}
+        WHERE b.id % {PLANTED_EVERY} = 0 AND b.id <= {rows}
             AND ssk_similar(a.body, b.body, 0.8) IS TRUE""")}
 
 
 def find_planted(db: Database, rows: int) -> tuple[float, float]:
     """Seconds, and the share of the planted pairs that were found."""
-    query = ("SELECT array_agg(greatest(left_id, right_id)) FILTER (WHERE abs(left_id - right_id) = 1) "
-             "FROM " + pairs(f"SELECT id, body FROM made WHERE id <= {rows}", 0.8, 0.99))
+    query = ("SELECT array_agg(greatest(left_id, right_id)) "
+             "FILTER (WHERE abs(left_id - right_id) = 1) FROM "
+             + pairs(f"SELECT id, body FROM made WHERE id <= {rows}", 0.8, 0.99))
     got: list[int] = []
     seconds = best_seconds(lambda: got.extend(db.value(query)), 1)
     expected = planted(Database(), rows)
@@ -106,7 +81,7 @@ def find_planted(db: Database, rows: int) -> tuple[float, float]:
 
 
 def millions(db: Database) -> None:
-    make(db, 10**7, range(8, 17), range(1, 3))
+    make_titles(db, 10**7)
     table = Table("Generated titles at 0.8 (floor: ten times the rows in 15x the time)",
                   ["Rows", "Time", "Found", "Backend"])
     for rows, workers in ((10**6, 0), (10**7, 0), (10**7, 1)):

@@ -1,11 +1,10 @@
-"""The sizing table of docs/servers.md, worked out from rates measured on one core."""
+"""The sizing table of docs/servers.md, measured on one core with generated titles."""
 
-import math
-
+from generated import make_titles
 from harness import Database, Table, duration, figure
 
-SIZES = (10**6, 10**7, 10**8)
-SEARCHES = 50
+SIZES = (10**6, 10**7)
+SEARCHES = 10
 
 
 def long_duration(seconds: float) -> str:
@@ -19,38 +18,42 @@ def volume(size: float) -> str:
     return f"{figure(size / 1e9)} GB" if size >= 1e9 else f"{figure(size / 1e6)} MB"
 
 
+def measure(db: Database, rows: int) -> dict[str, str]:
+    db.execute(f"""DROP TABLE IF EXISTS titles;
+                   CREATE UNLOGGED TABLE titles AS SELECT * FROM made WHERE id <= {rows}""")
+    db.execute("VACUUM ANALYZE titles")
+    query = "SELECT id, body FROM titles"
+
+    def timed(statement: str, times: int = 1) -> str:
+        return long_duration(db.seconds(statement, runs=1) / times)
+
+    return {
+        "Score every row": timed("SELECT count(ssk_predict(model, body)) FROM titles, models"),
+        "Build the index": timed("CREATE INDEX titles_index ON titles USING ssk (body)"),
+        "Size of the index": volume(db.value("SELECT pg_relation_size('titles_index')")),
+        "One search at 0.85": timed(
+            "SELECT sum((SELECT count(*) FROM titles WHERE ssk_similar(body, probe, 0.85))) "
+            "FROM probes", SEARCHES),
+        "Ten nearest rows": timed(
+            "SELECT count(*) FROM probes, LATERAL "
+            "(SELECT FROM titles ORDER BY body <~> probe LIMIT 10) AS nearest", SEARCHES),
+        "99% of the pairs at 0.85": timed(
+            f"SELECT count(*) FROM ssk_pairs('{query}', 0.85, recall => 0.99)"),
+        "All of them, by ssk_estimate": long_duration(db.value(
+            f"SELECT seconds FROM ssk_estimate('pairs', '{query}', threshold => 0.85)"))}
+
+
 def main() -> None:
     db = Database()
-    db.load("sms_spam")
-    db.load("large_titles")
-    rows = db.value("SELECT count(*) FROM large_titles")
-    db.execute("CREATE TABLE models AS SELECT ssk_train(body, label) AS model FROM sms_spam")
-    db.execute("CREATE TABLE probes AS SELECT overlay(body PLACING 'x' FROM 8) AS probe "
-               "FROM large_titles WHERE id <= %s", SEARCHES)
-
-    table = Table("Sizing", ["One core", f"Measured, {rows:,} rows"] + [f"{n:,}" for n in SIZES])
-
-    def timed(job: str, seconds: float, exponent: float = 1) -> None:
-        table.row(job, *(long_duration(seconds * (n / rows) ** exponent) for n in (rows, *SIZES)))
-
-    timed("Score every row",
-          db.seconds("SELECT count(ssk_predict(model, body)) FROM large_titles, models", runs=2))
-    timed("Build the index",
-          db.seconds("CREATE INDEX titles_index ON large_titles USING ssk (body)", runs=1))
-    size = db.value("SELECT pg_relation_size('titles_index')")
-    table.row("Size of the index", *(volume(size * n / rows) for n in (rows, *SIZES)))
-    timed("One search at 0.85", db.seconds(
-        "SELECT count(*) FROM probes, large_titles WHERE ssk_similar(body, probe, 0.85)")
-        / SEARCHES)
-    timed("Ten nearest rows", db.seconds(
-        "SELECT count(*) FROM probes, LATERAL "
-        "(SELECT FROM large_titles ORDER BY body <~> probe LIMIT 10) AS nearest") / SEARCHES)
-
-    half, whole = (db.seconds("SELECT count(*) FROM ssk_pairs(%s, 0.85)",
-                              f"SELECT id, body FROM large_titles WHERE id <= {count}", runs=1)
-                   for count in (rows // 2, rows))
-    timed("All pairs at 0.85", whole, exponent=2)
-    print(f"\nFrom half the rows to all, the join grew as rows^{math.log2(whole / half):.2f}.")
+    make_titles(db, max(SIZES))
+    db.execute(f"""DROP TABLE IF EXISTS models, probes;
+        CREATE TABLE models AS SELECT ssk_train(body, label) AS model FROM {db.load("sms_spam")};
+        CREATE TABLE probes AS SELECT overlay(body PLACING 'x' FROM 8) AS probe
+        FROM made WHERE id <= {SEARCHES}""")
+    columns = [measure(db, rows) for rows in SIZES]
+    table = Table("Sizing", ["One core"] + [f"{rows:,}" for rows in SIZES])
+    for job in columns[0]:
+        table.row(job, *(column[job] for column in columns))
 
 
 if __name__ == "__main__":

@@ -70,9 +70,10 @@
  * timed. */
 #define SSK_COST_SKETCH 150
 #define SSK_COST_SKETCH_CHAR 5
-#define SSK_COST_SWEEP 70
+#define SSK_COST_SWEEP 90
 #define SSK_COST_COLLISION 8
-#define SSK_COST_CANDIDATE 200
+#define SSK_COST_CANDIDATE 400
+#define SSK_COST_CANDIDATE_IN_FILE 2000
 
 /* A whole exact join, for each pair and each character of a text. Not timed. */
 static inline double

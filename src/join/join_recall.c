@@ -21,6 +21,7 @@
 #define SAMPLE_SHARE 0.1
 #define MOST_SAMPLED_PAIRS 200000
 #define SAMPLED_BYTES 300
+#define LEAST_MEMORY ((size_t) 3 << 20)
 
 /* Sampling and sweeping take at least this many times as long as sketching, and some more. */
 #define LEAST_OVERHEAD 3
@@ -149,6 +150,7 @@ Choose(const SskJoin *join, double recall)
 						   .threshold = goal->threshold,
 						   .recall = recall,
 						   .self = goal->self,
+						   .is_in_files = join->tiles[join->tile_count - 1].entries.memory == NULL,
 						   .wants_clusters = goal->kind == SSK_GOAL_CLUSTERS,
 						   .verified_share = 1.0 / Max(goal->shards, 1)};
 	SskBandingChoice choice = {.seconds = INFINITY};
@@ -217,7 +219,8 @@ SskJoinPlanRecall(SskJoin *join)
 													(double) Max(join->rows[0] + join->rows[1], 1));
 	SskBandingChoice choice;
 
-	if (join->pairs == 0 || exact < LEAST_SECONDS + least || !SskKernelHasShingles(&join->kernel) ||
+	if (join->pairs == 0 || SskMemoryAvailable() < LEAST_MEMORY || exact < LEAST_SECONDS + least ||
+		!SskKernelHasShingles(&join->kernel) ||
 		(is_exact &&
 		 (spec->is_quiet || SskPilotIsRunning() || spec->goal.threshold == SSK_NO_THRESHOLD ||
 		  exact < LONG_SECONDS * (join->workers + 1))))

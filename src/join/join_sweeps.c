@@ -3,6 +3,7 @@
 
 #include "miscadmin.h"
 
+#include "base/simd.h"
 #include "join/match_sort.h"
 #include "kernel/similarity.h"
 #include "match/buckets.h"
@@ -17,6 +18,7 @@
 #define PASSES_IN_MEMORY 4
 
 #define REPORT_EVERY 4096
+#define FETCHED_AHEAD 8
 
 /* An entry, and what a sweep needs to know of it without its tile. */
 typedef struct Sketched
@@ -207,10 +209,27 @@ MatchAcross(Sweeper *sweeper, const Sketched *cell, const int32 *items, int32 co
 }
 
 static void
+MatchBuckets(Sweeper *sweeper, const Sketched *cell)
+{
+	const SskBuckets *buckets = &sweeper->buckets;
+	int32 items = buckets->starts[buckets->count];
+	int32 fetched = 0;
+
+	for (const int32 *start = buckets->starts; start < buckets->starts + buckets->count; start++)
+	{
+		for (; fetched < items && fetched - FETCHED_AHEAD < start[1]; fetched++)
+			for (size_t line = 0; line < sizeof(Sketched); line += SSK_CACHE_LINE)
+				__builtin_prefetch((const char *) &cell[buckets->items[fetched]] + line);
+		if (start[1] - start[0] > 1)
+			(sweeper->collector->goal.self ? MatchWithin : MatchAcross)(
+				sweeper, cell, buckets->items + start[0], start[1] - start[0]);
+	}
+}
+
+static void
 SweepCell(Sweeper *sweeper, int32 sweep, const Sketched *cell, int32 count)
 {
 	const SskBand *bands = sweeper->bands + (size_t) sweep * SSK_SWEEP_ROUNDS;
-	SskBuckets *buckets = &sweeper->buckets;
 
 	for (int32 i = 0; i < count; i++)
 		for (int round = 0; round < SSK_SWEEP_ROUNDS; round++)
@@ -218,11 +237,8 @@ SweepCell(Sweeper *sweeper, int32 sweep, const Sketched *cell, int32 count)
 	for (int round = 0; round < SSK_SWEEP_ROUNDS; round++)
 	{
 		sweeper->round = sweep * SSK_SWEEP_ROUNDS + round;
-		SskBucketsFill(buckets, sweeper->keys + (size_t) round * count, count);
-		for (const int32 *start = buckets->starts; start < buckets->starts + buckets->count;
-			 start++)
-			(sweeper->collector->goal.self ? MatchWithin : MatchAcross)(
-				sweeper, cell, buckets->items + start[0], start[1] - start[0]);
+		SskBucketsFill(&sweeper->buckets, sweeper->keys + (size_t) round * count, count);
+		MatchBuckets(sweeper, cell);
 	}
 	SskCollectorAdvance(sweeper->collector, count);
 }

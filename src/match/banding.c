@@ -383,7 +383,7 @@ AddUp(Chooser *chooser)
 	length = (int32_t) (chooser->costs.characters / chooser->costs.entries);
 	chooser->costs.verifying =
 		task->verified_share *
-		(SSK_COST_CANDIDATE +
+		((task->is_in_files ? SSK_COST_CANDIDATE_IN_FILE : SSK_COST_CANDIDATE) +
 		 SskSimilarityCost(task->kernel, length, length) *
 			 (task->kernel->idf || SskKernelIsBilinear(task->kernel) ? UNPREPARED_FACTOR : 1));
 }

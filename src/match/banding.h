@@ -38,6 +38,7 @@ typedef struct SskBandingTask
 	double recall;
 	bool self;
 	bool wants_clusters;
+	bool is_in_files;
 	double verified_share; /* of the candidates */
 
 	int32_t count;

@@ -42,9 +42,9 @@ ArgumentsOf(Node *node, const char *name)
 	Oid function = IsA(node, FuncExpr) ? ((FuncExpr *) node)->funcid
 				   : IsA(node, OpExpr) ? ((OpExpr *) node)->opfuncid
 									   : InvalidOid;
+	const char *own_name = function >= FirstNormalObjectId ? get_func_name(function) : NULL;
 
-	if (function < FirstNormalObjectId || strcmp(get_func_name(function), name) != 0 ||
-		!IsOurs(function))
+	if (own_name == NULL || strcmp(own_name, name) != 0 || !IsOurs(function))
 		return NIL;
 	return IsA(node, FuncExpr) ? ((FuncExpr *) node)->args : ((OpExpr *) node)->args;
 }
@@ -90,6 +90,8 @@ ReadDistance(List *arguments, Oid kernel_type, SskComparisonClause *comparison)
 	List *parts = ArgumentsOf(query, "ssk_query");
 	SskKernel usual = SskComparingKernel();
 
+	if (!OidIsValid(kernel_type))
+		return false;
 	if (getBaseType(exprType(query)) == TEXTOID)
 		parts = list_make2(query, Constant(kernel_type, SskKernelToDatum(&usual)));
 	else if (IsKnown(query))
