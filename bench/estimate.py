@@ -17,30 +17,40 @@ JOBS: list[Job] = [
     *(("train", name, None, "span", None) for name in SETS),
     ("train", "reuters", None, "ngram(n=3..5, idf=true)", None),
     ("train", "russian_topics", None, "lp", None),
+    *(("train", name, None, "auto", None) for name in SETS),
     ("pairs", "dblp_scholar_scholar", None, "auto", 0.8),
     ("pairs", "dblp_scholar_scholar", None, "auto", 0.6),
     ("pairs", "large_titles", 150000, "auto", 0.8),
     ("pairs", "ohsumed", None, "auto", 0.9),
+    ("join", "dblp_scholar_scholar", None, "auto", 0.8),
+    ("join", "large_titles", None, "auto", 0.7),
+    ("recall", "dblp_scholar_scholar", None, "auto", 0.8),
+    ("recall", "large_titles", None, "auto", 0.8),
 ]
 
 RUN = {
     "gram": "SELECT cardinality(ssk_gram(body, '{kernel}')) FROM ({query}) q",
     "train": "SELECT ssk_train(body, label, '{kernel}') IS NULL FROM ({query}) q",
     "pairs": "SELECT count(*) FROM ssk_pairs('{query}', {threshold}, '{kernel}')",
+    "join": "SELECT count(*) FROM ssk_join('{query}', '{query}{few}', {threshold})",
+    "recall": "SELECT count(*) FROM ssk_pairs('{query}', {threshold}, recall => 0.99)",
 }
+FEW = " WHERE id <= 5000"
 
 
 def compare(table: Table, job: Job) -> None:
     task, name, rows, kernel, threshold = job
     columns = "body, label" if task == "train" else "id, body"
     query = f"SELECT {columns} FROM {name}" + (f" WHERE id <= {rows}" if rows else "")
-    estimate = "SELECT seconds, bytes FROM ssk_estimate(%s, %s, %s, %s)"
+    estimate = "SELECT seconds, bytes FROM ssk_estimate(%s, %s, %s, %s, %s, %s)"
+    arguments = ("pairs" if task == "recall" else task, query, kernel, threshold,
+                 query + FEW if task == "join" else None, 0.99 if task == "recall" else 1)
     db = Database()
-    own_seconds = db.seconds(estimate, task, query, kernel, threshold, runs=1)
-    seconds, size = db.rows(estimate, task, query, kernel, threshold)[0]
+    own_seconds = db.seconds(estimate, *arguments, runs=1)
+    seconds, size = db.rows(estimate, *arguments)[0]
 
     db = Database()
-    run = RUN[task].format(query=query, kernel=kernel, threshold=threshold)
+    run = RUN[task].format(query=query, kernel=kernel, threshold=threshold, few=FEW)
     before = db.peak_megabytes()
     taken = db.seconds(run, runs=2)
     used = db.peak_megabytes() - before

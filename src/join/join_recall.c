@@ -32,8 +32,7 @@
 
 /* A cell may be this much larger than the sample says, and take this much of a member's memory. */
 #define CELL_MARGIN 1.5
-#define CELL_ENTRY_BYTES                                                                           \
-	(SSK_SKETCHED_BYTES + sizeof(int32) * (SSK_SWEEP_ROUNDS + 1) + SSK_BUCKET_BYTES)
+#define CELL_ENTRY_BYTES (SSK_SKETCHED_BYTES + sizeof(int32) * SSK_SWEEP_ROUNDS + SSK_BUCKET_BYTES)
 #define CELL_SHARE 0.5
 
 /* An exact join of this many seconds says what this recall would save. */

@@ -60,7 +60,6 @@ typedef struct Sweeper
 	int32 capacity;
 	uint32 *keys;
 	SskBuckets buckets;
-	int32 *settled; /* of a bucket */
 	int32 round;
 	int64 collisions;
 	Side sides[2];
@@ -150,7 +149,7 @@ IsNewCandidate(const Sweeper *sweeper, int agreement, SskPlaces places)
 		   SskFirstRound(sweeper->bands, sweeper->round + 1, places) == sweeper->round;
 }
 
-/* `left` comes before `right` in the tiles. */
+/* Except for clusters, `left` comes before `right` in the tiles. */
 static void
 Collide(Sweeper *sweeper, const Sketched *left, const Sketched *right)
 {
@@ -175,23 +174,27 @@ Collide(Sweeper *sweeper, const Sketched *left, const Sketched *right)
 			   &sides[1].tile, 0, similarity);
 }
 
-/* Entries in the cluster of the first need not meet each other, which spares a template's. */
+/* Once an entry has met all, those in its cluster need not meet each other, which spares a
+ * template's. */
 static void
-MatchWithin(Sweeper *sweeper, const Sketched *cell, const int32 *items, int32 count)
+MatchWithin(Sweeper *sweeper, const Sketched *cell, int32 *items, int32 count)
 {
-	int32 settled = 0;
-
-	for (int32 i = 0; i < count && !sweeper->collector->stopped; i++)
+	for (int32 first = 0, end = 1; end < count && !sweeper->collector->stopped; first = end++)
 	{
-		if (i > 0 && AreConnected(sweeper, &cell[items[0]], &cell[items[i]]))
+		for (int32 j = end; j < count; j++)
 		{
-			sweeper->settled[settled++] = items[i];
-			continue;
+			int32 item = items[j];
+
+			Collide(sweeper, &cell[items[first]], &cell[item]);
+			if (AreConnected(sweeper, &cell[items[first]], &cell[item]))
+			{
+				items[j] = items[end];
+				items[end++] = item;
+			}
 		}
-		for (int32 j = 0; j < settled; j++)
-			Collide(sweeper, &cell[sweeper->settled[j]], &cell[items[i]]);
-		for (int32 j = i + 1; j < count; j++)
-			Collide(sweeper, &cell[items[i]], &cell[items[j]]);
+		for (int32 i = first + 1; i < end; i++)
+			for (int32 j = end; j < count; j++)
+				Collide(sweeper, &cell[items[i]], &cell[items[j]]);
 	}
 }
 
@@ -220,9 +223,12 @@ MatchBuckets(Sweeper *sweeper, const Sketched *cell)
 		for (; fetched < items && fetched - FETCHED_AHEAD < start[1]; fetched++)
 			for (size_t line = 0; line < sizeof(Sketched); line += SSK_CACHE_LINE)
 				__builtin_prefetch((const char *) &cell[buckets->items[fetched]] + line);
-		if (start[1] - start[0] > 1)
-			(sweeper->collector->goal.self ? MatchWithin : MatchAcross)(
-				sweeper, cell, buckets->items + start[0], start[1] - start[0]);
+		if (start[1] - start[0] < 2)
+			continue;
+		if (sweeper->collector->goal.self)
+			MatchWithin(sweeper, cell, buckets->items + start[0], start[1] - start[0]);
+		else
+			MatchAcross(sweeper, cell, buckets->items + start[0], start[1] - start[0]);
 	}
 }
 
@@ -314,7 +320,6 @@ Reserve(Sweeper *sweeper)
 	for (int i = 0; i < pivots * SSK_CELLS; i++)
 		largest = Max(largest, sweeper->cell_sizes[i]);
 	sweeper->keys = SSK_NEW(uint32, (size_t) SSK_SWEEP_ROUNDS * largest);
-	sweeper->settled = SSK_NEW(int32, largest);
 	sweeper->capacity = (int32) Max(
 		Min(wanted, CELL_SHARE * (double) SskMemoryAvailable() / sizeof(Sketched)), largest);
 	sweeper->gathered = SSK_NEW(Sketched, sweeper->capacity);

@@ -292,7 +292,15 @@ Select(const SskDataSet *data, SskOptions *options, bool tries)
 	linear = LinearOptions(*options, data);
 	sum = SskSumParse(all_terms, NULL);
 	if (tries)
+	{
+		double share = SAMPLE_SHARE * SskPilotScale();
+		bool is_capped = share * data->text_count > MOST_SAMPLE ||
+						 share * data->examples->bytes > MOST_SAMPLE_BYTES;
+		SskGrowth before = SskPilotStep(is_capped ? SSK_FIXED : SSK_BY_TEXTS);
+
 		Improve(&mix, &sum, data, linear, options->cost != SSK_NO_NUMBER || for_libsvm);
+		SskPilotStep(before);
+	}
 	ApplyMix(&sum, &mix);
 	linear.cost *= mix.factors[COST];
 	if (!for_libsvm)

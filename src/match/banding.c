@@ -136,6 +136,7 @@ MeasurePairs(Chooser *chooser, SskBanding *banding)
 	for (banding->least_agreement = 0; banding->least_agreement < SSK_MINIMA &&
 									   chooser->shares[banding->least_agreement] < spare;)
 		spare -= chooser->shares[banding->least_agreement++];
+	banding->least_agreement = SSK_MAX(banding->least_agreement - EDGE, 0);
 }
 
 static int
@@ -319,7 +320,7 @@ static void
 SpendSpareTime(SskBandingChoice *choice)
 {
 	SskBanding lower = choice->banding;
-	int32_t least = SSK_MAX(lower.least_agreement - 4 * EDGE, 0);
+	int32_t least = SSK_MAX(lower.least_agreement - 3 * EDGE, 0);
 
 	while (lower.least_agreement-- > least &&
 		   SskBandingSeconds(&choice->costs, &lower) < (1 + SPARE_TIME) * choice->seconds)
