@@ -36,6 +36,13 @@ SskKeyPacks(int32_t length, SskChar all_bits)
 	return length <= SSK_MAX_PACKED_LENGTH && all_bits >> SskKeyCharBits(length) == 0;
 }
 
+/* Whether a key that was read is not 0, and its tag is one of the above. */
+SSK_INLINE bool
+SskKeyIsValid(SskKey key)
+{
+	return key != 0 && (key >= SSK_KEY_HASHED || key < SskKeyTag(SSK_MAX_PACKED_LENGTH + 1));
+}
+
 /* For a packed key. */
 extern SskText SskKeySpell(SskKey key, SskChar room[SSK_MAX_PACKED_LENGTH]);
 

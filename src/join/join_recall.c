@@ -12,8 +12,7 @@
 #include "base/random.h"
 #include "match/buckets.h"
 
-/* The sample's join has this share of the pairs, and at most so many for each entry of the whole.
- */
+/* The sample's join has this share of the pairs, and at most so many for each of all entries. */
 #define SAMPLE_PAIR_SHARE 0.03
 #define SAMPLE_PAIRS_PER_ENTRY 1500
 

@@ -174,8 +174,7 @@ Collide(Sweeper *sweeper, const Sketched *left, const Sketched *right)
 			   &sides[1].tile, 0, similarity);
 }
 
-/* Once an entry has met all, those in its cluster need not meet each other, which spares a
- * template's. */
+/* Once an entry has met all, those in its cluster need not meet each other, as in a template. */
 static void
 MatchWithin(Sweeper *sweeper, const Sketched *cell, int32 *items, int32 count)
 {

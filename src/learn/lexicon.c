@@ -277,8 +277,8 @@ FindBuckets(SskLexicon *lexicon, const SskReader *reader)
 
 		if (row % CHECK_EVERY == 0)
 			SskCheckInterrupts();
-		if (bucket < last || lexicon->keys[row] == 0 || lexicon->idf[row] == 0)
-			SskReaderFail(reader, "its features are out of order");
+		if (bucket < last || !SskKeyIsValid(lexicon->keys[row]) || lexicon->idf[row] == 0)
+			SskReaderFail(reader, "its features are damaged or out of order");
 		lexicon->buckets[(last = bucket) + 1]++;
 	}
 	AddUpBuckets(lexicon);

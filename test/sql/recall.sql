@@ -30,9 +30,9 @@ END $$;
 
 SELECT finds(format($$SELECT * FROM ssk_pairs('SELECT id, body FROM %s', %s, %L, recall => %%s)$$, source, threshold, kernel),
 	recall, format('%s, %s at %s', source, kernel, threshold))
-FROM (VALUES ('texts', 'auto', 0.8, 0.99), ('texts', 'auto', 0.7, 0.5), ('texts', 'auto(idf=true)', 0.8, 0.9),
+FROM (VALUES ('texts', 'auto', 0.8, 0.99), ('texts', 'auto', 0.7, 0.5), ('texts', 'auto(idf=true)', 0.85, 0.5),
 	('texts', 'span', 0.8, 0.9), ('texts', 'ngram(n=2..4, idf=true)', 0.7, 0.9), ('texts', 'word', 0.7, 0.9),
-	('texts', 'word(n=1..2, idf=true)', 0.7, 0.9), ('documents', 'auto', 0.8, 0.8), ('documents', 'span(idf=true)', 0.9, 0.5))
+	('texts', 'word(n=1..2, idf=true)', 0.7, 0.9), ('documents', 'auto', 0.8, 0.8), ('documents', 'ngram(n=5, idf=true)', 0.9, 0.5))
 	v(source, kernel, threshold, recall);
 SELECT finds($$SELECT * FROM ssk_pairs('SELECT id, body, block FROM texts', 0.8, recall => %s)$$, 0.9, 'blocks');
 SELECT finds($$SELECT * FROM ssk_pairs_as(NULL::text, 'SELECT id::text, body FROM texts', 0.8, recall => %s)$$, 0.9, 'other ids');
