@@ -96,6 +96,17 @@ class Database:
         return name
 
 
+def run_parts(*parts: Callable[[Database], None]) -> None:
+    """Runs those that the arguments name, or else all."""
+    by_name = {part.__name__: part for part in parts}
+    unknown = set(sys.argv[1:]) - set(by_name)
+    if unknown:
+        sys.exit(f"Unknown part {min(unknown)}. The parts are {', '.join(by_name)}.")
+    database = Database()
+    for name in sys.argv[1:] or by_name:
+        by_name[name](database)
+
+
 def duration(seconds: float) -> str:
     for unit, size in (("s", 1.0), ("ms", 1e-3), ("us", 1e-6)):
         if seconds >= size:

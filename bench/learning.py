@@ -9,14 +9,12 @@ import pickle
 import re
 import statistics
 import subprocess
-import sys
 import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import fasttext
-from harness import Database, Ratios, Table, best_seconds, duration, figure, peer_file
+from harness import Database, Ratios, Table, best_seconds, duration, figure, peer_file, run_parts
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import Ridge
 from sklearn.metrics import f1_score
@@ -276,13 +274,5 @@ def named(db: Database) -> None:
         float(re.findall(r"\d+\.\d+", printed)[0]), 500)
 
 
-PARTS: dict[str, Callable[[Database], None]] = {
-    part.__name__: part for part in (sets, tasks, corrections, large, labels, opening, named)}
-
 if __name__ == "__main__":
-    unknown = set(sys.argv[1:]) - set(PARTS)
-    if unknown:
-        sys.exit(f"Unknown part {min(unknown)}. The parts are {', '.join(PARTS)}.")
-    database = Database()
-    for chosen in sys.argv[1:] or PARTS:
-        PARTS[chosen](database)
+    run_parts(sets, tasks, corrections, large, labels, opening, named)

@@ -4,11 +4,13 @@ Arguments choose the parts: titles, found, millions, documents and plain. The de
 """
 
 import importlib
+import subprocess
 import sys
-from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
 
 from generated import PLANTED_EVERY, make, make_titles
-from harness import Database, Ratios, Table, best_seconds, duration, figure
+from harness import Database, Ratios, Table, best_seconds, duration, figure, run_parts
 
 
 def pairs(query: str, threshold: float, recall: float, kernel: str = "auto") -> str:
@@ -92,9 +94,18 @@ def millions(db: Database) -> None:
                   f"{figure(fresh.peak_megabytes())} MB")
 
 
-def minhash_lsh(db: Database) -> set[int]:
+def install_datasketch() -> ModuleType:
+    """Debian lacks it. It comes last on the path, so that the system's NumPy serves."""
+    place = Path(__file__).resolve().parents[1] / "build" / "datasketch"
+    if not place.exists():
+        subprocess.run(["micromamba", "create", "-qy", "-p", str(place), "--override-channels",
+                        "-c", "conda-forge", "datasketch"], check=True)
+    sys.path.append(str(next(place.glob("lib/python*/site-packages"))))
+    return importlib.import_module("datasketch")
+
+
+def minhash_lsh(db: Database, datasketch: ModuleType) -> set[int]:
     """datasketch on three-word shingles, without verifying its candidates."""
-    datasketch = importlib.import_module("datasketch")
     rows = db.rows("SELECT id, body FROM made ORDER BY id")
     shingles = ([" ".join(run).encode() for run in zip(words, words[1:], words[2:])]
                 for words in (body.lower().split() for _, body in rows))
@@ -108,12 +119,13 @@ def minhash_lsh(db: Database) -> set[int]:
 
 
 def documents(db: Database) -> None:
+    datasketch = install_datasketch()
     make(db, 100_000, range(330, 410), range(1, 40))
     table = Table("100,000 generated documents of 2 kB at 0.8 (floor: 5x)", ["By", "Time", "Found"])
     seconds, share = find_planted(db, 100_000)
     table.row("ssk", duration(seconds), f"{share:.4f}")
     got: set[int] = set()
-    theirs = best_seconds(lambda: got.update(minhash_lsh(db)), 1)
+    theirs = best_seconds(lambda: got.update(minhash_lsh(db, datasketch)), 1)
     expected = planted(db, 100_000)
     table.row(f"datasketch, {figure(theirs / seconds)}x", duration(theirs),
               f"{len(expected & got) / len(expected):.4f}")
@@ -132,13 +144,5 @@ def plain(db: Database) -> None:
               count(db, pairs(f"SELECT id, body FROM {right}", 0.8, 1), 3)[1], 0.5)
 
 
-PARTS: dict[str, Callable[[Database], None]] = {
-    part.__name__: part for part in (titles, found, millions, documents, plain)}
-
 if __name__ == "__main__":
-    unknown = set(sys.argv[1:]) - set(PARTS)
-    if unknown:
-        sys.exit(f"Unknown part {min(unknown)}. The parts are {', '.join(PARTS)}.")
-    database = Database()
-    for chosen in sys.argv[1:] or PARTS:
-        PARTS[chosen](database)
+    run_parts(titles, found, millions, documents, plain)

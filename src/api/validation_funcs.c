@@ -19,6 +19,7 @@
 #include "pg/workers.h"
 #include "base/costs.h"
 #include "base/sort.h"
+#include "learn/footprint.h"
 #include "learn/metrics.h"
 #include "learn/validation.h"
 
@@ -288,7 +289,8 @@ CheckMemory(Search *search, bool is_default)
 					errhint("Validate on a sample, or have a superuser raise ssk.max_memory."));
 		else
 		{
-			SskPlanTrialMemory(&search->validation, &search->kernels[i]);
+			SskPlanTrainingMemory(&search->kernels[i], &search->validation.data,
+								  &search->validation.options);
 			search->kernels[kept++] = search->kernels[i];
 			most = Max(most, bytes);
 		}

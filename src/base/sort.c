@@ -68,6 +68,22 @@ SskSort(void *items, size_t count, size_t size, SskComparison compare, void *arg
 	SskFree(scratch);
 }
 
+static int
+CompareFalling(const void *a, const void *b, void *argument)
+{
+	const double *values = argument;
+	double first = values[*(const int32_t *) a];
+	double second = values[*(const int32_t *) b];
+
+	return (first < second) - (first > second);
+}
+
+void
+SskSortFalling(int32_t *indexes, size_t count, const double *values)
+{
+	SskSort(indexes, count, sizeof(int32_t), CompareFalling, (void *) values);
+}
+
 /* Such floats are in the order of their bits, which are settled a byte at a time. */
 float
 SskNthLargest(const float *values, size_t count, size_t n)

@@ -61,18 +61,12 @@ SskJoinCreate(const SskJoinSpec *spec)
 	return join;
 }
 
-static double
-MeanLength(const SskJoin *join)
-{
-	return join->characters / (double) Max(join->rows[0] + join->rows[1], 1);
-}
-
 static int
 PlanWorkers(const SskJoin *join, double entries, double pairs)
 {
 	/* A worker's copy of the weights: the stored form, then keys, slots, counts and weights. */
 	double idf_bytes = join->kernel.weights ? 64.0 * join->kernel.weights->vocabulary.count : 0;
-	double length = MeanLength(join);
+	double length = SskJoinMeanLength(join);
 	double pair_seconds =
 		SskKernelHasSignatures(&join->kernel)
 			? SSK_COST_SCAN_BUCKET / 1e9 * BUCKETS_PER_CHARACTER * length

@@ -173,7 +173,7 @@ Choose(const SskJoin *join, double recall)
 static double
 ExactSeconds(const SskJoin *join)
 {
-	double length = join->characters / (double) Max(join->rows[0] + join->rows[1], 1);
+	double length = SskJoinMeanLength(join);
 	double scale = SskPilotScale();
 
 	return length * scale *
@@ -213,8 +213,7 @@ SskJoinPlanRecall(SskJoin *join)
 	double scale = SskPilotScale();
 	double least =
 		LEAST_OVERHEAD * SskLeastBandingSeconds(scale * join->entries,
-												scale * join->characters * join->entries /
-													(double) Max(join->rows[0] + join->rows[1], 1));
+												scale * join->entries * SskJoinMeanLength(join));
 	SskBandingChoice choice;
 
 	if (join->pairs == 0 || SskMemoryAvailable() < LEAST_MEMORY || exact < LEAST_SECONDS + least ||

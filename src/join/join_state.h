@@ -83,6 +83,12 @@ SskJoinOpenTile(SskSpool *spool, const SskStoredTile *stored, void **copy)
 					   stored->count);
 }
 
+static inline double
+SskJoinMeanLength(const SskJoin *join)
+{
+	return join->characters / (double) Max(join->rows[0] + join->rows[1], 1);
+}
+
 /* What a text's signature is expected to take. */
 static inline double
 SskSignatureBytes(double length)

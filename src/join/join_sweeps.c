@@ -11,7 +11,7 @@
 
 /* Of what memory is left: for sketches without workers, for a member's cells, and for matches. */
 #define SKETCH_SHARE 0.8
-#define CELL_SHARE 0.4
+#define GATHERED_SHARE 0.4
 #define MATCH_SHARE 0.0625
 
 /* Cells are gathered in about this many passes, if those need no file. */
@@ -320,7 +320,7 @@ Reserve(Sweeper *sweeper)
 		largest = Max(largest, sweeper->cell_sizes[i]);
 	sweeper->keys = SSK_NEW(uint32, (size_t) SSK_SWEEP_ROUNDS * largest);
 	sweeper->capacity = (int32) Max(
-		Min(wanted, CELL_SHARE * (double) SskMemoryAvailable() / sizeof(Sketched)), largest);
+		Min(wanted, GATHERED_SHARE * (double) SskMemoryAvailable() / sizeof(Sketched)), largest);
 	sweeper->gathered = SSK_NEW(Sketched, sweeper->capacity);
 }
 

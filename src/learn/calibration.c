@@ -225,15 +225,6 @@ CalibrateLabels(SskSvm *svm, const HeldOut *held, const SskOptions *options)
 	SskFree(shifts);
 }
 
-static int
-CompareScores(const void *a, const void *b, void *scores)
-{
-	double first = ((const double *) scores)[*(const int32_t *) a];
-	double second = ((const double *) scores)[*(const int32_t *) b];
-
-	return (first < second) - (first > second);
-}
-
 /* Halfway between two scores, and within the margins. */
 static double
 BestThreshold(const double *scores, const double *signs, int32_t count)
@@ -251,7 +242,7 @@ BestThreshold(const double *scores, const double *signs, int32_t count)
 		order[candidates] = i;
 		candidates += scores[i] > -1;
 	}
-	SskSort(order, candidates, sizeof(int32_t), CompareScores, (void *) scores);
+	SskSortFalling(order, candidates, scores);
 	for (int32_t i = 0; i < candidates && tags >= LEAST_TAGS; i++)
 	{
 		double next = i + 1 < candidates ? scores[order[i + 1]] : -1;

@@ -6,6 +6,7 @@
 #include "kernel/forecast.h"
 #include "learn/collapse.h"
 #include "learn/liblinear.h"
+#include "learn/selection.h"
 
 /* A growing array has up to half as much room again. */
 #define SPARE 1.5
@@ -55,9 +56,9 @@ Forecast(const SskSum *kernel, const SskDataSet *data, bool collapses, double *c
 	return total;
 }
 
-SskFootprint
-SskTrainingFootprint(SskSolver solver, const SskSum *kernel, const SskDataSet *data,
-					 const SskOptions *options)
+static SskFootprint
+FootprintWith(SskSolver solver, const SskSum *kernel, const SskDataSet *data,
+			  const SskOptions *options)
 {
 	double functions = SskSvmShape(options->task, data->label_count,
 								   SskChoosePairs(options, solver, data->label_count))
@@ -80,10 +81,11 @@ SskTrainingFootprint(SskSolver solver, const SskSum *kernel, const SskDataSet *d
 
 		/* The vectors take a share of whatever there is. */
 		return (SskFootprint){
-			0, solving,
-			SPARE * (solving + fmin(kept * functions,
-									fmin(SskMostWeights(solver, options), SSK_MOST_WEIGHTS)) *
-								   WEIGHT_BYTES)};
+			.solving = solving,
+			.enough =
+				SPARE * (solving + fmin(kept * functions,
+										fmin(SskMostWeights(solver, options), SSK_MOST_WEIGHTS)) *
+									   WEIGHT_BYTES)};
 	}
 
 	/* libsvm's weights are first those of its rows, and become features' once its matrix is freed.
@@ -100,23 +102,39 @@ SskTrainingFootprint(SskSolver solver, const SskSum *kernel, const SskDataSet *d
 					   model)};
 }
 
-void
-SskPlanTrainingMemory(SskSolver solver, const SskSum *kernel, const SskDataSet *data,
-					  const SskOptions *options)
+static const char *
+Hint(SskSolver solver, const SskSum *kernel, SskLearningTask task)
 {
-	SskFootprint footprint = SskTrainingFootprint(solver, kernel, data, options);
-	const char *hint;
-
 	if (solver == SSK_SOLVER_LIBLINEAR)
-		hint = "Keep fewer features, with the option max_features.";
-	else if (options->task == SSK_ONE_CLASS)
-		hint = "One class needs the whole Gram matrix. Train on a sample.";
-	else if (SskSumIsLinear(kernel))
-		hint = "The solver \"liblinear\" needs no Gram matrix. Use it, or train on a sample.";
-	else
-		hint = "This kernel needs the whole Gram matrix. The kernel 'auto' does not, as it uses "
-			   "liblinear. Use it, or train on a sample.";
+		return "Keep fewer features, with the option max_features.";
+	if (task == SSK_ONE_CLASS)
+		return "One class needs the whole Gram matrix. Train on a sample.";
+	if (SskSumIsLinear(kernel))
+		return "The solver \"liblinear\" needs no Gram matrix. Use it, or train on a sample.";
+	return "This kernel needs the whole Gram matrix. The kernel 'auto' does not, as it uses "
+		   "liblinear. Use it, or train on a sample.";
+}
+
+SskFootprint
+SskTrainingFootprint(const SskSum *kernel, const SskDataSet *data, const SskOptions *options)
+{
+	SskOptions usual_options = *options;
+	SskSum usual = SskSumIsAuto(kernel) ? SskUsualSelection(data, &usual_options) : *kernel;
+	SskSolver solver = SskSolverFor(&usual, data, &usual_options);
+	SskFootprint footprint = FootprintWith(solver, &usual, data, &usual_options);
+
+	footprint.solver = solver;
+	footprint.hint = Hint(solver, &usual, options->task);
+	return footprint;
+}
+
+void
+SskPlanTrainingMemory(const SskSum *kernel, const SskDataSet *data, const SskOptions *options)
+{
+	SskFootprint footprint = SskTrainingFootprint(kernel, data, options);
+
 	SskPlanMemory(footprint.least, footprint.enough,
-				  solver == SSK_SOLVER_LIBSVM ? "training with libsvm" : "training with liblinear",
-				  hint);
+				  footprint.solver == SSK_SOLVER_LIBSVM ? "training with libsvm"
+														: "training with liblinear",
+				  footprint.hint);
 }

@@ -11,14 +11,17 @@ typedef struct SskFootprint
 	double least;	/* under this it is sure to fail */
 	double solving; /* roughly, until the solver has answered */
 	double enough;	/* for the whole model, erring on the high side */
+	SskSolver solver;
+	const char *hint; /* at what would fit */
 } SskFootprint;
 
-/* The kernel need not be fitted. */
-extern SskFootprint SskTrainingFootprint(SskSolver solver, const SskSum *kernel,
-										 const SskDataSet *data, const SskOptions *options);
+/* The kernel need not be fitted. Selection takes memory too, so auto counts as what it usually
+ * selects. */
+extern SskFootprint SskTrainingFootprint(const SskSum *kernel, const SskDataSet *data,
+										 const SskOptions *options);
 
-/* SskPlanMemory for that, with a hint at what would fit. */
-extern void SskPlanTrainingMemory(SskSolver solver, const SskSum *kernel, const SskDataSet *data,
+/* SskPlanMemory for that. */
+extern void SskPlanTrainingMemory(const SskSum *kernel, const SskDataSet *data,
 								  const SskOptions *options);
 
 #endif

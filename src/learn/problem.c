@@ -26,6 +26,12 @@ LibraryOf(SskSolver solver)
 	return solver == SSK_SOLVER_LIBSVM ? &SskLibsvm : &SskLiblinear;
 }
 
+SskSolver
+SskSolverFor(const SskSum *kernel, const SskDataSet *data, const SskOptions *options)
+{
+	return SskChooseSolver(options, kernel, data->row_count * SskPilotScale(), data->label_count);
+}
+
 SskProblem
 SskProblemMake(SskSolver solver, const SskSum *kernel, const SskDataSet *data,
 			   const SskOptions *options)

@@ -88,4 +88,8 @@ extern double *SskClassWeights(const SskDataSet *data, const SskOptions *options
 
 extern double SskMostWeights(SskSolver solver, const SskOptions *options);
 
+/* SskChooseSolver for these rows; in a pilot, for those that they stand for. */
+extern SskSolver SskSolverFor(const SskSum *kernel, const SskDataSet *data,
+							  const SskOptions *options);
+
 #endif

@@ -267,16 +267,6 @@ Trust(SskScorer *scorer)
 				1);
 }
 
-static int
-CompareFalling(const void *a, const void *b, void *argument)
-{
-	const double *values = argument;
-	double first = values[*(const int32_t *) a];
-	double second = values[*(const int32_t *) b];
-
-	return (first < second) - (first > second);
-}
-
 SskVerdict
 SskScorerVerdict(SskScorer *scorer)
 {
@@ -294,7 +284,7 @@ SskScorerVerdict(SskScorer *scorer)
 		scorer->order[i] = i == 0 ? predicted : i - (i <= predicted);
 		verdict.chosen += svm->has_tags && scorer->scores[i] > 0;
 	}
-	SskSort(scorer->order, count, sizeof(int32_t), CompareFalling, scorer->scores);
+	SskSortFalling(scorer->order, count, scorer->scores);
 	if (!SskHasProbabilities(svm))
 		return verdict;
 
@@ -306,7 +296,7 @@ SskScorerVerdict(SskScorer *scorer)
 			trust * scorer->probabilities[label] +
 			(1 - trust) * model->label_rows[label] / SSK_MAX(model->rows, 1);
 	if (trust < 1 && !svm->has_tags)
-		SskSort(scorer->order, count, sizeof(int32_t), CompareFalling, scorer->probabilities);
+		SskSortFalling(scorer->order, count, scorer->probabilities);
 	return verdict;
 }
 

@@ -28,21 +28,6 @@ SskRequireLabels(const SskDataSet *data, const SskOptions *options, const char *
 	}
 }
 
-static SskSolver
-SolverFor(const SskSum *kernel, const SskDataSet *data, const SskOptions *options)
-{
-	return SskChooseSolver(options, kernel, data->row_count * SskPilotScale(), data->label_count);
-}
-
-/* Selection takes memory too, so this comes first, and goes by what is usually selected. */
-static void
-PlanMemory(const SskSum *kernel, const SskDataSet *data, SskOptions options)
-{
-	SskSum usual = SskSumIsAuto(kernel) ? SskUsualSelection(data, &options) : *kernel;
-
-	SskPlanTrainingMemory(SolverFor(&usual, data, &options), &usual, data, &options);
-}
-
 static void
 ShareOutWeights(SskProblem *problem, const SskWeights *weights, int32_t max_features)
 {
@@ -85,12 +70,12 @@ SskTrain(const SskExamples *examples, const SskSum *kernel, const SskOptions *op
 	SskSolution solution;
 
 	SskRequireLabels(&data, options, "ssk_train");
-	PlanMemory(kernel, &data, *options);
+	SskPlanTrainingMemory(kernel, &data, options);
 	if (SskSumIsAuto(kernel))
 		model.kernel = SskSelect(&data, &model.options);
 	model.options = SskSettleOptions(&model.options, &data);
 	options = &model.options;
-	model.solver = SolverFor(&model.kernel, &data, options);
+	model.solver = SskSolverFor(&model.kernel, &data, options);
 
 	SskPilotStep(SSK_BY_TEXTS);
 	problem = SskProblemMake(model.solver, &model.kernel, &data, options);

@@ -73,34 +73,13 @@ SskTrialIsByFold(const SskValidation *validation, const SskSum *kernel)
 	return SskSumIsAuto(kernel) || SskProblemIsFitted(kernel, &validation->options);
 }
 
-/* The one that will train the chosen kernel on all rows. */
-static SskSolver
-SolverOf(const SskValidation *validation, const SskSum *kernel, const SskOptions *options)
-{
-	return SskChooseSolver(options, kernel, validation->data.row_count,
-						   validation->data.label_count);
-}
-
 /* A matrix is computed in whatever room is left, and slowly if that is little. */
 double
 SskTrialBytes(const SskValidation *validation, const SskSum *kernel)
 {
-	SskOptions options = validation->options;
-	SskSum usual = SskSumIsAuto(kernel) ? SskUsualSelection(&validation->data, &options) : *kernel;
-	SskSolver solver = SolverOf(validation, &usual, &options);
+	SskFootprint footprint = SskTrainingFootprint(kernel, &validation->data, &validation->options);
 
-	return (solver == SSK_SOLVER_LIBSVM ? MATRIX_HEADROOM : 1) *
-		   SskTrainingFootprint(solver, &usual, &validation->data, &options).solving;
-}
-
-void
-SskPlanTrialMemory(const SskValidation *validation, const SskSum *kernel)
-{
-	SskOptions options = validation->options;
-	SskSum usual = SskSumIsAuto(kernel) ? SskUsualSelection(&validation->data, &options) : *kernel;
-
-	SskPlanTrainingMemory(SolverOf(validation, &usual, &options), &usual, &validation->data,
-						  &options);
+	return (footprint.solver == SSK_SOLVER_LIBSVM ? MATRIX_HEADROOM : 1) * footprint.solving;
 }
 
 typedef struct Trial
@@ -175,9 +154,10 @@ SskTrialRun(const SskValidation *validation, const SskSum *kernel, int32_t fold,
 		trial.options.cost = validation->costs[validation->cost_count / 2];
 		trial.kernel = SskSelect(&split.training, &trial.options);
 	}
-	trial.problem =
-		SskProblemMake(SolverOf(validation, &trial.kernel, &trial.options), &trial.kernel,
-					   fold == SSK_ALL_FOLDS ? data : &split.training, &trial.options);
+
+	/* The solver is the one that will train the chosen kernel on all rows. */
+	trial.problem = SskProblemMake(SskSolverFor(&trial.kernel, data, &trial.options), &trial.kernel,
+								   fold == SSK_ALL_FOLDS ? data : &split.training, &trial.options);
 	trial.shared_seconds = (SskClock() - started) / folds;
 	for (fold = first; fold < first + folds; fold++)
 	{

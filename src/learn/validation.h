@@ -35,9 +35,8 @@ extern void SskValidationRead(SskValidation *validation, SskReader *reader);
 /* Whether each fold needs features or a matrix of its own. */
 extern bool SskTrialIsByFold(const SskValidation *validation, const SskSum *kernel);
 
-/* Roughly the most memory that a kernel's trial needs; and SskPlanTrainingMemory for it. */
+/* Roughly the most memory that a kernel's trial needs. */
 extern double SskTrialBytes(const SskValidation *validation, const SskSum *kernel);
-extern void SskPlanTrialMemory(const SskValidation *validation, const SskSum *kernel);
 
 /* The outcome for one fold and cost. */
 typedef struct SskFoldResult

@@ -19,6 +19,8 @@ static set_join_pathlist_hook_type next_hook;
 /* What the two paths of one join share. Each array is for the outer side, and the inner. */
 typedef struct Draft
 {
+	JoinType type;
+	Relids relids;
 	RelOptInfo *sides[2];
 	RestrictInfo *clause;
 	SskComparisonClause comparison; /* with its texts in that order */
@@ -79,6 +81,16 @@ SideOfFirst(PlannerInfo *root, const Draft *draft, Node *first, Node *second)
 	return -1;
 }
 
+/* Whether a pair that fails the clause is no match, and its parts give the same when asked twice.
+ */
+static bool
+IsUsable(const Draft *draft, RestrictInfo *clause)
+{
+	return !(IS_OUTER_JOIN(draft->type) && RINFO_IS_PUSHED_DOWN(clause, draft->relids)) &&
+		   !contain_volatile_functions((Node *) clause) &&
+		   !contain_subplans((Node *) clause->clause);
+}
+
 static void
 TakeComparison(PlannerInfo *root, Draft *draft, RestrictInfo *clause)
 {
@@ -86,7 +98,8 @@ TakeComparison(PlannerInfo *root, Draft *draft, RestrictInfo *clause)
 	int side;
 
 	if (draft->clause != NULL || !SskRecognizeComparison((Node *) clause->clause, &found) ||
-		contain_var_clause(found.bound) || contain_var_clause(found.kernel))
+		!IsUsable(draft, clause) || contain_var_clause(found.bound) ||
+		contain_var_clause(found.kernel))
 		return;
 	side = SideOfFirst(root, draft, found.texts[0], found.texts[1]);
 	if (side < 0 ||
@@ -107,7 +120,8 @@ TakeEquality(PlannerInfo *root, Draft *draft, RestrictInfo *clause)
 	RegProcedure hashes[2];
 	int first;
 
-	if (!OidIsValid(clause->hashjoinoperator) || !op_strict(equality->opno) ||
+	if (!OidIsValid(clause->hashjoinoperator) || !IsUsable(draft, clause) ||
+		!op_strict(equality->opno) ||
 		!get_op_hash_functions(equality->opno, &hashes[0], &hashes[1]))
 		return;
 	first = SideOfFirst(root, draft, linitial(equality->args), lsecond(equality->args));
@@ -120,16 +134,6 @@ TakeEquality(PlannerInfo *root, Draft *draft, RestrictInfo *clause)
 	}
 	draft->collations = lappend_oid(draft->collations, equality->inputcollid);
 	draft->equalities = lappend(draft->equalities, clause);
-}
-
-/* Whether a pair that fails the clause is no match, and its parts give the same when asked twice.
- */
-static bool
-IsUsable(RestrictInfo *clause, const RelOptInfo *join, JoinType type)
-{
-	return !(IS_OUTER_JOIN(type) && RINFO_IS_PUSHED_DOWN(clause, join->relids)) &&
-		   !contain_volatile_functions((Node *) clause) &&
-		   !contain_subplans((Node *) clause->clause);
 }
 
 static Path *
@@ -158,8 +162,9 @@ MakePath(Draft *draft, int side, double rows, Cost startup_cost)
 }
 
 static void
-AddPath(PlannerInfo *root, RelOptInfo *join, Draft *draft, JoinType type, JoinPathExtraData *extra)
+AddPath(PlannerInfo *root, RelOptInfo *join, Draft *draft, JoinPathExtraData *extra)
 {
+	JoinType type = draft->type;
 	const Path *outer = draft->sides[0]->cheapest_total_path;
 	const Path *inner = draft->sides[1]->cheapest_total_path;
 	double block_rows =
@@ -203,7 +208,7 @@ static void
 OnJoin(PlannerInfo *root, RelOptInfo *join, RelOptInfo *outer, RelOptInfo *inner, JoinType type,
 	   JoinPathExtraData *extra)
 {
-	Draft draft = {.sides = {outer, inner}};
+	Draft draft = {.type = type, .relids = join->relids, .sides = {outer, inner}};
 	ListCell *cell;
 
 	if (next_hook != NULL)
@@ -213,17 +218,14 @@ OnJoin(PlannerInfo *root, RelOptInfo *join, RelOptInfo *outer, RelOptInfo *inner
 		!bms_is_empty(join->lateral_relids) || !StandsAlone(outer) || !StandsAlone(inner))
 		return;
 	foreach (cell, extra->restrictlist)
-		if (!OidIsValid(lfirst_node(RestrictInfo, cell)->hashjoinoperator) &&
-			IsUsable(lfirst(cell), join, type))
-			TakeComparison(root, &draft, lfirst(cell));
+		TakeComparison(root, &draft, lfirst(cell));
 	if (draft.clause == NULL)
 		return;
 	foreach (cell, extra->restrictlist)
-		if (IsUsable(lfirst(cell), join, type))
-			TakeEquality(root, &draft, lfirst(cell));
+		TakeEquality(root, &draft, lfirst(cell));
 	draft.wants_one =
 		(type == JOIN_SEMI || type == JOIN_ANTI) && list_length(extra->restrictlist) == 1;
-	AddPath(root, join, memcpy(palloc(sizeof(Draft)), &draft, sizeof(Draft)), type, extra);
+	AddPath(root, join, memcpy(palloc(sizeof(Draft)), &draft, sizeof(Draft)), extra);
 }
 
 void
