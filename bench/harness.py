@@ -3,6 +3,7 @@
 import csv
 import gzip
 import os
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -12,7 +13,8 @@ from typing import Any
 import psycopg2
 from psycopg2 import sql
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
 COLUMN_TYPES = {"id": "int", "left_id": "int", "right_id": "int", "score": "float8"}
 
 
@@ -32,6 +34,15 @@ def _find(name: str, variable: str, default: Path) -> Path:
         sys.exit(f"{path} is missing. It is not distributed with ssk: pass {variable}=directory "
                  "(see docs/development.md).")
     return path
+
+
+def conda_environment(package: str) -> Path:
+    """A baseline that Debian lacks, installed from conda-forge on its first use."""
+    place = ROOT / "build" / package
+    if not place.exists():
+        subprocess.run(["micromamba", "create", "-qy", "-p", str(place), "--override-channels",
+                        "-c", "conda-forge", package], check=True)
+    return place
 
 
 def best_seconds(action: Callable[[], object], runs: int = 3) -> float:
@@ -82,10 +93,10 @@ class Database:
                                for field in ("VmHWM", "RssShmem", "RssFile"))
         return (peak - shared - files) / 1024
 
-    def load(self, name: str) -> str:
+    def load(self, name: str, path: Path | None = None) -> str:
         """Loads a data set, afresh, into a table of that name, and returns the name."""
         table = sql.Identifier(name)
-        with gzip.open(data_file(name), "rt", encoding="utf-8", newline="") as file:
+        with gzip.open(path or data_file(name), "rt", encoding="utf-8", newline="") as file:
             columns = sql.SQL(", ").join(
                 sql.Identifier(column) + sql.SQL(" " + COLUMN_TYPES.get(column, "text"))
                 for column in next(csv.reader([file.readline()])))

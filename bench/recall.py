@@ -4,13 +4,12 @@ Arguments choose the parts: titles, found, millions, documents and plain. The de
 """
 
 import importlib
-import subprocess
 import sys
-from pathlib import Path
 from types import ModuleType
 
 from generated import PLANTED_EVERY, make, make_titles
-from harness import Database, Ratios, Table, best_seconds, duration, figure, run_parts
+from harness import (Database, Ratios, Table, best_seconds, conda_environment, duration, figure,
+                     run_parts)
 
 
 def pairs(query: str, threshold: float, recall: float, kernel: str = "auto") -> str:
@@ -95,12 +94,8 @@ def millions(db: Database) -> None:
 
 
 def install_datasketch() -> ModuleType:
-    """Debian lacks it. It comes last on the path, so that the system's NumPy serves."""
-    place = Path(__file__).resolve().parents[1] / "build" / "datasketch"
-    if not place.exists():
-        subprocess.run(["micromamba", "create", "-qy", "-p", str(place), "--override-channels",
-                        "-c", "conda-forge", "datasketch"], check=True)
-    sys.path.append(str(next(place.glob("lib/python*/site-packages"))))
+    """It comes last on the path, so that the system's NumPy serves."""
+    sys.path.append(str(next(conda_environment("datasketch").glob("lib/python*/site-packages"))))
     return importlib.import_module("datasketch")
 
 

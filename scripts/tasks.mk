@@ -70,7 +70,7 @@ format:
 	@scripts/lint --format $(FILES)
 
 # The C tests and fuzzers link the folders that need no server.
-CORE_SOURCES := $(filter $(addprefix src/,base/% text/% features/% kernel/% gram/% bound/% match/% learn/%), \
+CORE_SOURCES := $(filter $(addprefix src/,base/% text/% features/% kernel/% gram/% bound/% match/% learn/% link/%), \
 	$(SOURCES)) \
 	$(filter-out test/c/test_% test/c/fuzz_%,$(wildcard test/c/*.c))
 SANITIZE = -DSSK_ASSERTIONS -g -O2 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all

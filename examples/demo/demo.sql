@@ -1,4 +1,4 @@
--- Trains a classifier, scores messages and lists duplicates. run.py supplies the rows.
+-- Trains a classifier, scores messages, lists duplicates and groups customers. run.py supplies the rows.
 \pset pager off
 \pset footer off
 
@@ -48,3 +48,13 @@ SELECT round(similarity::numeric, 2) AS similarity,
        left(a.body, 90) || E'\n' || left(b.body, 90) AS first_similar_pairs
 FROM pairs JOIN texts a ON a.id = left_id JOIN texts b ON b.id = right_id
 ORDER BY left_id, right_id LIMIT 5;
+
+\if :sample
+\echo '5. Find the rows that are one customer: ssk_dedupe(query)\n'
+
+CREATE TEMP TABLE customers (id int, name text, born date, street text, city text, phone text);
+\copy customers FROM 'customers.csv' (FORMAT csv, HEADER)
+
+SELECT entity, name, born, street, phone
+FROM ssk_dedupe('SELECT * FROM customers ORDER BY id') JOIN customers USING (id) ORDER BY entity, id;
+\endif

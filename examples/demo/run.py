@@ -1,6 +1,6 @@
 """Runs demo.sql on the CSV file that the variable CSV names, or on sample.csv.
 
-sample.csv was invented for this project, and is model-labelled.
+sample.csv and customers.csv were invented for this project; the first is model-labelled.
 """
 
 import csv
@@ -114,7 +114,7 @@ def main() -> int:
                    for number, (label, body) in enumerate(messages, 1))
     return subprocess.run(
         ["psql", "-Xq", "-v", "ON_ERROR_STOP=1", "-v", f"sample={not own_file}",
-         "-f", str(HERE / "demo.sql")], input=rows.encode()).returncode
+         "-f", "demo.sql"], input=rows.encode(), cwd=HERE).returncode
 
 
 if __name__ == "__main__":

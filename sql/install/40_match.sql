@@ -19,20 +19,20 @@ COMMENT ON FUNCTION ssk_pairs_as(anyelement, text, float8, ssk_kernel, integer, 
 
 CREATE FUNCTION ssk_join(left_query text, right_query text, threshold float8 DEFAULT NULL,
 		top integer DEFAULT NULL, kernel ssk_kernel DEFAULT 'auto',
-		recall float8 DEFAULT 1)
+		one_to_one boolean DEFAULT false, recall float8 DEFAULT 1)
 	RETURNS TABLE (left_id bigint, right_id bigint, similarity float8)
 	AS 'MODULE_PATHNAME' LANGUAGE C STABLE CALLED ON NULL INPUT PARALLEL UNSAFE COST 1000;
 
-COMMENT ON FUNCTION ssk_join(text, text, float8, integer, ssk_kernel, float8) IS
+COMMENT ON FUNCTION ssk_join(text, text, float8, integer, ssk_kernel, boolean, float8) IS
 	'for each row of one query (id, text [, block]), the similar or the best rows of another';
 
 CREATE FUNCTION ssk_join_as(id_type anyelement, left_query text, right_query text,
 		threshold float8 DEFAULT NULL, top integer DEFAULT NULL, kernel ssk_kernel DEFAULT 'auto',
-		recall float8 DEFAULT 1)
+		one_to_one boolean DEFAULT false, recall float8 DEFAULT 1)
 	RETURNS TABLE (left_id anyelement, right_id anyelement, similarity float8)
 	AS 'MODULE_PATHNAME' LANGUAGE C STABLE CALLED ON NULL INPUT PARALLEL UNSAFE COST 1000;
 
-COMMENT ON FUNCTION ssk_join_as(anyelement, text, text, float8, integer, ssk_kernel, float8) IS
+COMMENT ON FUNCTION ssk_join_as(anyelement, text, text, float8, integer, ssk_kernel, boolean, float8) IS
 	'ssk_join for ids of the first argument''s type';
 
 CREATE FUNCTION ssk_cluster(body text, threshold float8, kernel ssk_kernel DEFAULT 'auto',

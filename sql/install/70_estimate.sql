@@ -6,4 +6,4 @@ CREATE FUNCTION ssk_estimate(
 	OUT input_rows bigint, OUT seconds float8, OUT bytes bigint, OUT pairs bigint
 ) AS 'MODULE_PATHNAME' LANGUAGE c VOLATILE CALLED ON NULL INPUT PARALLEL UNSAFE;
 COMMENT ON FUNCTION ssk_estimate(text, text, ssk_kernel, float8, text, float8) IS
-	'predicts the time and memory of the task gram, pairs, join or train from a sample of a query''s rows';
+	'predicts the time and memory of the task gram, pairs, join, dedupe, link or train from a sample of a query''s rows';

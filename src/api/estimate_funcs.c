@@ -10,6 +10,7 @@
 
 #include "gram/gram_sum.h"
 #include "join/join.h"
+#include "join/record_job.h"
 #include "learn/train.h"
 #include "pg/workers.h"
 
@@ -18,6 +19,8 @@ typedef enum Task
 	TASK_GRAM,
 	TASK_PAIRS,
 	TASK_JOIN,
+	TASK_DEDUPE,
+	TASK_LINK,
 	TASK_TRAIN
 } Task;
 
@@ -25,12 +28,14 @@ static Task
 ParseTask(const char *name)
 {
 	static const char *const names[] = {
-		[TASK_GRAM] = "gram", [TASK_PAIRS] = "pairs", [TASK_JOIN] = "join", [TASK_TRAIN] = "train"};
+		[TASK_GRAM] = "gram",	  [TASK_PAIRS] = "pairs", [TASK_JOIN] = "join",
+		[TASK_DEDUPE] = "dedupe", [TASK_LINK] = "link",	  [TASK_TRAIN] = "train"};
 
 	for (int task = 0; task < SSK_LENGTH_OF(names); task++)
 		if (pg_strcasecmp(name, names[task]) == 0)
 			return (Task) task;
-	SskError(SSK_BAD_PARAMETER, "The tasks are 'gram', 'pairs', 'join' and 'train'.",
+	SskError(SSK_BAD_PARAMETER,
+			 "The tasks are 'gram', 'pairs', 'join', 'dedupe', 'link' and 'train'.",
 			 "task of ssk_estimate is unknown: \"%.*s\"",
 			 pg_mbcliplen(name, (int) strlen(name), NAMEDATALEN), name);
 }
@@ -39,6 +44,29 @@ static bool
 Matches(Task task)
 {
 	return task == TASK_PAIRS || task == TASK_JOIN;
+}
+
+static bool
+TakesRecords(Task task)
+{
+	return task == TASK_DEDUPE || task == TASK_LINK;
+}
+
+static bool
+TakesTwoQueries(Task task)
+{
+	return task == TASK_JOIN || task == TASK_LINK;
+}
+
+/* Of one of the sample's first rows, after so many of the right query. A small sample can miss the
+ * smaller query. */
+static bool
+IsRight(const SskEstimatedJob *job, int32 row, int32 rows, int32 rights)
+{
+	bool right = job->sample.rights[row];
+
+	return right != (job->has_two_queries && row == rows - 1 && rows < job->sample.rows &&
+					 rights == right * row);
 }
 
 static double
@@ -83,12 +111,8 @@ JoinOf(const SskEstimatedJob *job, int32 rows, double miss_share, double *pairs)
 
 	for (int32 row = 0; row < rows; row++)
 	{
-		bool right = job->sample.rights[row];
+		bool right = IsRight(job, row, rows, rights);
 
-		/* A small sample can miss the smaller query. */
-		if (job->has_two_queries && row == rows - 1 && rows < job->sample.rows &&
-			rights == right * row)
-			right = !right;
 		rights += right;
 		SskJoinAdd(join,
 				   (SskJoinRow){.number = row, .right = right, .text = job->sample.texts[row]});
@@ -109,6 +133,38 @@ static double
 ForecastRecall(const SskEstimatedJob *job, int32 rows)
 {
 	return SskJoinForecastRecall(JoinOf(job, rows, job->miss_share, NULL));
+}
+
+static void
+IgnoreLink(void *argument, SskMatch link)
+{
+}
+
+static double
+RunRecords(const SskEstimatedJob *job, int32 rows)
+{
+	const SskPacker *packer = job->sample.packer;
+	SskRecordJob *records =
+		SskRecordJobCreate(packer->types, packer->columns, job->has_two_queries);
+	int32 rights = 0;
+
+	for (int32 row = 0; row < rows; row++)
+	{
+		Pointer record = DatumGetPointer(job->sample.texts[row]);
+		bool right = IsRight(job, row, rows, rights);
+
+		rights += right;
+		SskRecordSetAdd(&records->set,
+						&(SskWriter){(uint8 *) VARDATA(record), VARSIZE(record) - VARHDRSZ, 0},
+						right);
+	}
+	SskRecordJobLearn(records);
+	if (job->has_two_queries)
+		SskRecordJobLink(records, job->threshold, true, IgnoreLink, NULL);
+	else
+		SskRecordJobDedupe(records, job->threshold);
+	SskRecordJobClose(records);
+	return 0;
 }
 
 static double
@@ -146,8 +202,11 @@ Estimate(Task task, SskEstimatedJob *job)
 	double limit = (double) SskMaxMemory();
 	SskEstimate estimate;
 
-	job->run = task == TASK_GRAM ? RunGram : Matches(task) ? RunPairs : RunTraining;
-	job->merges_copies = task != TASK_GRAM;
+	job->run = task == TASK_GRAM	? RunGram
+			   : Matches(task)		? RunPairs
+			   : TakesRecords(task) ? RunRecords
+									: RunTraining;
+	job->merges_copies = task != TASK_GRAM && !TakesRecords(task);
 	job->merged_cleaning = Matches(task) ? job->kernel.terms->kernel.clean : SSK_CLEAN_NONE;
 	estimate = SskEstimateJob(job);
 	if (task == TASK_TRAIN)
@@ -165,7 +224,7 @@ Estimate(Task task, SskEstimatedJob *job)
 	}
 	if (Matches(task))
 		estimate.seconds /= 1 + SskPlanWorkers(estimate.seconds, job->sample.rows, 0);
-	else
+	else if (task == TASK_GRAM)
 	{
 		estimate.pairs = rows * (rows + 1) / 2;
 		estimate.seconds *= sizeof(double) * rows * rows < limit ? 1 : 2;
@@ -180,9 +239,15 @@ CheckArguments(FunctionCallInfo fcinfo, Task task)
 						? SskSumOf(task == TASK_GRAM ? SskMatrixKernel() : SskComparingKernel())
 						: SskSumFromDatum(PG_GETARG_DATUM(2));
 
-	if ((PG_NARGS() > 4 && !PG_ARGISNULL(4)) != (task == TASK_JOIN))
-		SskError(SSK_BAD_PARAMETER, "Give the task 'join' two queries, and any other task one.",
-				 "right_query of ssk_estimate goes with the task 'join'");
+	if ((PG_NARGS() > 4 && !PG_ARGISNULL(4)) != TakesTwoQueries(task))
+		SskError(SSK_BAD_PARAMETER,
+				 "Give the tasks 'join' and 'link' two queries, and any other task one.",
+				 "right_query of ssk_estimate goes with the tasks 'join' and 'link'");
+	if (TakesRecords(task) && !PG_ARGISNULL(2))
+		SskError(SSK_BAD_PARAMETER, "Leave it out.",
+				 "kernel of ssk_estimate is not for the tasks 'dedupe' and 'link'");
+	if (TakesRecords(task) && !PG_ARGISNULL(3))
+		SskRequireProbability(PG_GETARG_FLOAT8(3), "ssk_estimate");
 	if (Matches(task))
 	{
 		if (PG_ARGISNULL(3))
@@ -192,10 +257,11 @@ CheckArguments(FunctionCallInfo fcinfo, Task task)
 		SskRequireThreshold(SskOnlyKernel(&kernel), PG_GETARG_FLOAT8(3), "ssk_estimate");
 		return kernel;
 	}
-	if (!PG_ARGISNULL(3) || SskMissShareArgument(fcinfo, 5, "ssk_estimate") > 0)
+	if ((!PG_ARGISNULL(3) && !TakesRecords(task)) ||
+		SskMissShareArgument(fcinfo, 5, "ssk_estimate") > 0)
 		SskError(SSK_BAD_PARAMETER, "Leave it out.",
 				 "%s of ssk_estimate is only for the tasks 'pairs' and 'join'",
-				 PG_ARGISNULL(3) ? "recall" : "threshold");
+				 PG_ARGISNULL(3) || TakesRecords(task) ? "recall" : "threshold");
 	if (task == TASK_GRAM)
 		SskRequireBilinear(&kernel.terms->kernel, "ssk_estimate");
 	return kernel;
@@ -217,11 +283,13 @@ ssk_estimate(PG_FUNCTION_ARGS)
 	SskRequireArgument(fcinfo, 1, "query", "ssk_estimate");
 	task = ParseTask(text_to_cstring(PG_GETARG_TEXT_PP(0)));
 	job.kernel = CheckArguments(fcinfo, task);
-	job.threshold = Matches(task) ? PG_GETARG_FLOAT8(3) : 0;
+	job.threshold = PG_ARGISNULL(3) ? 0.5 : PG_GETARG_FLOAT8(3);
 	job.miss_share = SskMissShareArgument(fcinfo, 5, "ssk_estimate");
-	job.has_two_queries = task == TASK_JOIN;
-	job.sample = SskSampleRead(PG_GETARG_DATUM(1), task == TASK_JOIN ? &PG_GETARG_DATUM(4) : NULL,
-							   task == TASK_TRAIN);
+	job.has_two_queries = TakesTwoQueries(task);
+	job.sample = SskSampleRead(PG_GETARG_DATUM(1), job.has_two_queries ? &PG_GETARG_DATUM(4) : NULL,
+							   task == TASK_TRAIN	? SSK_LABELLED_ROWS
+							   : TakesRecords(task) ? SSK_RECORD_ROWS
+													: SSK_TEXT_ROWS);
 	if (job.sample.count > 0)
 		estimate = Estimate(task, &job);
 	SskEndCall(caller);
@@ -230,7 +298,7 @@ ssk_estimate(PG_FUNCTION_ARGS)
 	values[1] = Float8GetDatum(job.sample.seconds + estimate.seconds);
 	values[2] = DirectFunctionCall1(dtoi8, Float8GetDatum(estimate.bytes));
 	values[3] = DirectFunctionCall1(dtoi8, Float8GetDatum(estimate.pairs));
-	nulls[3] = task == TASK_TRAIN;
+	nulls[3] = task == TASK_TRAIN || TakesRecords(task);
 	get_call_result_type(fcinfo, NULL, &columns);
 	return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, nulls));
 }

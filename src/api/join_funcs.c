@@ -4,20 +4,19 @@
 #include "catalog/pg_collation.h"
 #include "catalog/pg_type.h"
 #include "funcapi.h"
-#include "parser/parse_coerce.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/typcache.h"
 
 #include "join/ids.h"
-#include "join/join.h"
+#include "join/one_to_one.h"
 #include "pg/query.h"
 
 #define QUERY_SHAPE "(id, text) or (id, text, block)"
 #define ID_COLUMN 0
 #define TEXT_COLUMN 1
 #define BLOCK_COLUMN 2
-#define RECALL_ARGUMENT 5
+#define ONE_TO_ONE_ARGUMENT 5
 
 /* Of ssk.max_memory, for ids. */
 #define ID_SHARE 0.125
@@ -35,7 +34,11 @@ typedef struct Call
 	MemoryContext caller;
 	SskKernel kernel;
 	SskJoinSpec spec;
-	SskJoin *join; /* once the first query has shown its columns */
+	bool is_one_to_one;
+
+	/* One of these, once the first query has shown its columns. */
+	SskJoin *join;
+	SskOneToOne *one_to_one;
 	SskIds *ids;
 	int64 rows;
 } Call;
@@ -44,33 +47,26 @@ static bool
 ReturnMatches(void *argument, const SskMatch *matches, int count)
 {
 	Call *call = argument;
-	ReturnSetInfo *result = (ReturnSetInfo *) call->fcinfo->resultinfo;
 
 	for (int i = 0; i < count; i++)
-	{
-		NullableDatum left = SskIdsRead(call->ids, 0, matches[i].left);
-		NullableDatum right = SskIdsRead(call->ids, 1, matches[i].right);
-		Datum values[] = {left.value, right.value, Float8GetDatum(matches[i].similarity)};
-		bool nulls[] = {left.isnull, right.isnull, false};
-
-		tuplestore_putvalues(result->setResult, result->setDesc, values, nulls);
-	}
+		SskReturnMatch(call->fcinfo, call->ids, matches[i], true);
 	return true;
 }
 
 static void
-Begin(Call *call, FunctionCallInfo fcinfo, const char *function, bool typed, int kernel_argument)
+Begin(Call *call, FunctionCallInfo fcinfo, const char *function, bool typed, int kernel_argument,
+	  int recall_argument)
 {
 	SskRequireArgument(fcinfo, typed + kernel_argument, "kernel", function);
 	SskBeginRows(fcinfo);
 	*call = (Call){
 		.fcinfo = fcinfo,
 		.typed = typed,
-		.id_type = typed ? get_fn_expr_argtype(fcinfo->flinfo, 0) : INT8OID,
+		.id_type = SskIdType(fcinfo, typed),
 		.caller = SskBeginCall(),
 		.spec = {.function = function,
 				 .kernel = &call->kernel,
-				 .miss_share = SskMissShareArgument(fcinfo, typed + RECALL_ARGUMENT, function),
+				 .miss_share = SskMissShareArgument(fcinfo, typed + recall_argument, function),
 				 .receive = ReturnMatches,
 				 .argument = call}};
 	call->kernel = SskKernelFromDatum(PG_GETARG_DATUM(typed + kernel_argument));
@@ -81,24 +77,12 @@ static Datum
 Finish(Call *call)
 {
 	SskIdsFinish(call->ids);
-	SskJoinRun(call->join);
+	if (call->is_one_to_one)
+		SskOneToOneRun(call->one_to_one);
+	else
+		SskJoinRun(call->join);
 	SskIdsClose(call->ids);
 	return SskEndCall(call->caller);
-}
-
-static void
-CheckIds(const Call *call, const SskQuery *query)
-{
-	Oid type = TupleDescAttr(SskQueryColumns(query), ID_COLUMN)->atttypid;
-
-	if (!call->typed)
-		SskQueryRequireInteger(query, ID_COLUMN,
-							   psprintf("For ids of this type, call %s_as(NULL::%s, ...).",
-										call->spec.function, format_type_be(type)));
-	else if (!IsBinaryCoercible(type, call->id_type))
-		SskQueryRefuseType(query, ID_COLUMN, format_type_be(call->id_type),
-						   psprintf("Cast the column, or pass NULL::%s as the first argument.",
-									format_type_be(type)));
 }
 
 /* The type as which a query's blocks are compared, or InvalidOid if it has none. */
@@ -138,11 +122,14 @@ CheckBlocks(Call *call, const SskQuery *query)
 	Oid type = BlockType(query);
 	Oid collation = OidIsValid(type) ? BlockCollation(query) : InvalidOid;
 
-	if (call->join == NULL)
+	if (call->join == NULL && call->one_to_one == NULL)
 	{
 		call->spec.block_type = type;
 		call->spec.block_collation = collation;
-		call->join = SskJoinCreate(&call->spec);
+		if (call->is_one_to_one)
+			call->one_to_one = SskOneToOneCreate(&call->spec);
+		else
+			call->join = SskJoinCreate(&call->spec);
 	}
 	else if (OidIsValid(type) != OidIsValid(call->spec.block_type))
 		SskError(SSK_BAD_PARAMETER, "Give both queries a third column, or neither.",
@@ -155,16 +142,6 @@ CheckBlocks(Call *call, const SskQuery *query)
 				 "the blocks of left_query and right_query have different collations");
 }
 
-static NullableDatum
-ReadColumn(const SskQuery *query, int column, bool as_bigint)
-{
-	NullableDatum result;
-
-	result.value = as_bigint ? Int64GetDatum(SskQueryInteger(query, column, &result.isnull))
-							 : SskQueryValue(query, column, &result.isnull);
-	return result;
-}
-
 static void
 ReadQuery(Call *call, int argument, const char *name, bool right)
 {
@@ -172,21 +149,26 @@ ReadQuery(Call *call, int argument, const char *name, bool right)
 
 	SskRequireArgument(call->fcinfo, call->typed + argument, name, call->spec.function);
 	query = SskQueryOpen(call->fcinfo->args[call->typed + argument].value, name, QUERY_SHAPE, 2, 3);
-	CheckIds(call, query);
+	SskQueryRequireId(query, ID_COLUMN, call->id_type, call->spec.function);
 	SskQueryRequireText(query, TEXT_COLUMN);
 	CheckBlocks(call, query);
 	while (SskQueryNext(query))
 	{
-		NullableDatum body = ReadColumn(query, TEXT_COLUMN, false);
-		SskJoinRow row = {.right = right, .text = body.value};
+		bool is_null;
+		SskJoinRow row = {.right = right, .text = SskQueryValue(query, TEXT_COLUMN, &is_null)};
 
-		if (body.isnull)
+		if (is_null)
 			continue;
 		row.number = SskJoinRowNumber(call->rows++, call->spec.function);
 		if (OidIsValid(call->spec.block_type))
-			row.block = ReadColumn(query, BLOCK_COLUMN, call->spec.block_type == INT8OID);
-		SskIdsAppend(call->ids, ReadColumn(query, ID_COLUMN, !call->typed));
-		SskJoinAdd(call->join, row);
+			row.block =
+				SskQueryId(query, BLOCK_COLUMN,
+						   call->spec.block_type == INT8OID ? InvalidOid : call->spec.block_type);
+		SskIdsAppend(call->ids, SskQueryId(query, ID_COLUMN, call->id_type));
+		if (call->is_one_to_one)
+			SskOneToOneAdd(call->one_to_one, row);
+		else
+			SskJoinAdd(call->join, row);
 	}
 	SskQueryClose(query);
 }
@@ -210,7 +192,7 @@ PairQuery(FunctionCallInfo fcinfo, const char *function, bool typed)
 		SskError(SSK_BAD_PARAMETER, "Make one call for each part from 1 to parts.",
 				 "part must be between 1 and parts, but part is %d and parts is %d", part, parts);
 
-	Begin(&call, fcinfo, function, typed, 2);
+	Begin(&call, fcinfo, function, typed, 2, 5);
 	SskRequireThreshold(&call.kernel, threshold, function);
 	call.spec.goal = (SskGoal){.kind = SSK_GOAL_PAIRS,
 							   .self = true,
@@ -221,19 +203,27 @@ PairQuery(FunctionCallInfo fcinfo, const char *function, bool typed)
 	return Finish(&call);
 }
 
-/* (left_query, right_query, threshold, top, kernel, recall) */
+/* (left_query, right_query, threshold, top, kernel, one_to_one, recall) */
 static Datum
 JoinQueries(FunctionCallInfo fcinfo, const char *function, bool typed)
 {
 	Call call;
 	SskGoal *goal = &call.spec.goal;
+	bool one_to_one = false;
 
-	if (PG_ARGISNULL(typed + 2) && PG_ARGISNULL(typed + 3))
+	/* Until the extension is updated, the function lacks it. */
+	if (PG_NARGS() > typed + ONE_TO_ONE_ARGUMENT)
+	{
+		SskRequireArgument(fcinfo, typed + ONE_TO_ONE_ARGUMENT, "one_to_one", function);
+		one_to_one = PG_GETARG_BOOL(typed + ONE_TO_ONE_ARGUMENT);
+	}
+	if (PG_ARGISNULL(typed + 2) && PG_ARGISNULL(typed + 3) && !one_to_one)
 		SskError(SSK_BAD_PARAMETER,
 				 "Pass threshold => 0.8 for all close matches, or top => 1 for each row's best.",
 				 "%s needs a threshold, a top or both", function);
 
-	Begin(&call, fcinfo, function, typed, 4);
+	Begin(&call, fcinfo, function, typed, 4, 6);
+	call.is_one_to_one = one_to_one;
 	*goal = (SskGoal){.kind = SSK_GOAL_PAIRS, .threshold = SSK_NO_THRESHOLD};
 	if (!PG_ARGISNULL(typed + 2))
 	{

@@ -1,15 +1,9 @@
-/*
- * The type ssk_model. Outside the database, its binary form (learn/model_format.c) is
- * followed by a checksum, since a damaged weight is still a number. The text
- * form is the format version, a colon, and all that in base64.
- */
+/* The type ssk_model, whose binary form is in learn/model_format.c. */
 #include "api/model_type.h"
 
-#include "libpq/pqformat.h"
-#include "port/pg_bswap.h"
-#include "port/pg_crc32c.h"
 #include "utils/memutils.h"
 
+#include "pg/checked_value.h"
 #include "pg/json.h"
 #include "api/training_options.h"
 
@@ -107,104 +101,41 @@ SskEndScoring(SskOpenModel *open)
 	MemoryContextSwitchTo(open->caller);
 }
 
-/* In network byte order. */
-static uint32
-Checksum(const uint8 *bytes, size_t size)
-{
-	pg_crc32c crc;
-
-	INIT_CRC32C(crc);
-	COMP_CRC32C(crc, bytes, size);
-	FIN_CRC32C(crc);
-	return pg_hton32(crc);
-}
-
-static Datum
-Import(SskReader reader)
-{
-	const uint8 *bytes = reader.next;
-	size_t size = reader.end - reader.next;
-	MemoryContext caller = CurrentMemoryContext;
-	MemoryContext work;
-	uint32 checksum;
-
-	SskReadVersion(&reader, SSK_MODEL_FORMAT);
-	SskReadBytes(&reader, sizeof(checksum));
-	size -= sizeof(checksum);
-	checksum = Checksum(bytes, size);
-	if (memcmp(&checksum, bytes + size, sizeof(checksum)) != 0)
-		SskReaderFail(&reader, "its checksum does not match");
-
-	work = SskUnlimitedContextCreate(caller);
-	MemoryContextSwitchTo(work);
-	reader = SskReaderOpen(bytes, size, TYPE);
-	SskModelCheck(SskModelRead(&reader));
-	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(work);
-	return SskStoredMake(bytes, size);
-}
-
 static void
-Export(Datum value, StringInfo output)
+Check(SskReader *reader)
 {
-	SskReader reader = SskStoredReader(value, TYPE);
-	uint32 checksum = Checksum(reader.next, reader.end - reader.next);
-
-	enlargeStringInfo(output, (int) (reader.end - reader.next + sizeof(checksum)));
-	appendBinaryStringInfo(output, (const char *) reader.next, (int) (reader.end - reader.next));
-	appendBinaryStringInfo(output, (const char *) &checksum, sizeof(checksum));
+	SskModelCheck(SskModelRead(reader));
 }
+
+static const SskCheckedType model_type = {TYPE, SSK_MODEL_FORMAT, "Models come from ssk_train.",
+										  Check};
 
 PG_FUNCTION_INFO_V1(ssk_model_in);
 Datum
 ssk_model_in(PG_FUNCTION_ARGS)
 {
-	const char *source = PG_GETARG_CSTRING(0);
-	char *colon;
-	long version = strtol(source, &colon, 10);
-	SskReader reader;
-
-	if (colon == source || *colon != ':')
-		SskError(SSK_MALFORMED, "Models come from ssk_train.",
-				 "invalid ssk_model: it does not start with a format version and a colon");
-	reader = SskBase64Decode(colon + 1, TYPE);
-	if (reader.next == reader.end || *reader.next != version)
-		SskReaderFail(&reader, "it is not in the format version that it starts with");
-	return Import(reader);
+	return SskCheckedIn(fcinfo, &model_type);
 }
 
 PG_FUNCTION_INFO_V1(ssk_model_out);
 Datum
 ssk_model_out(PG_FUNCTION_ARGS)
 {
-	StringInfo bytes = makeStringInfo();
-	StringInfo output = makeStringInfo();
-
-	Export(PG_GETARG_DATUM(0), bytes);
-	appendStringInfo(output, "%d:", bytes->data[0]);
-	appendStringInfoString(output, SskBase64Encode((uint8 *) bytes->data, bytes->len));
-	PG_RETURN_CSTRING(output->data);
+	return SskCheckedOut(fcinfo, &model_type);
 }
 
 PG_FUNCTION_INFO_V1(ssk_model_recv);
 Datum
 ssk_model_recv(PG_FUNCTION_ARGS)
 {
-	StringInfo message = (StringInfo) PG_GETARG_POINTER(0);
-	int size = message->len - message->cursor;
-
-	return Import(SskReaderOpen(pq_getmsgbytes(message, size), size, TYPE));
+	return SskCheckedReceive(fcinfo, &model_type);
 }
 
 PG_FUNCTION_INFO_V1(ssk_model_send);
 Datum
 ssk_model_send(PG_FUNCTION_ARGS)
 {
-	StringInfoData message;
-
-	pq_begintypsend(&message);
-	Export(PG_GETARG_DATUM(0), &message);
-	PG_RETURN_BYTEA_P(pq_endtypsend(&message));
+	return SskCheckedSend(fcinfo, &model_type);
 }
 
 static void

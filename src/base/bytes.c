@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-static uint8_t *
-Extend(SskWriter *writer, size_t size)
+uint8_t *
+SskWriterExtend(SskWriter *writer, size_t size)
 {
 	if (writer->capacity - writer->size < size)
 	{
@@ -22,21 +22,21 @@ void
 SskWriteBytes(SskWriter *writer, const void *bytes, size_t size)
 {
 	if (size > 0)
-		SskCopy(Extend(writer, size), bytes, size);
+		SskCopy(SskWriterExtend(writer, size), bytes, size);
 }
 
 void
 SskWriteNumber(SskWriter *writer, uint64_t number)
 {
 	for (; number >= 0x80; number >>= 7)
-		*Extend(writer, 1) = (uint8_t) (number | 0x80);
-	*Extend(writer, 1) = (uint8_t) number;
+		*SskWriterExtend(writer, 1) = (uint8_t) (number | 0x80);
+	*SskWriterExtend(writer, 1) = (uint8_t) number;
 }
 
 void
 SskWriteDouble(SskWriter *writer, double value)
 {
-	uint8_t *bytes = Extend(writer, sizeof(value));
+	uint8_t *bytes = SskWriterExtend(writer, sizeof(value));
 	uint64_t bits;
 
 	memcpy(&bits, &value, sizeof(bits));
@@ -144,7 +144,7 @@ void
 SskWriteArray(SskWriter *writer, const void *items, size_t count, size_t size)
 {
 	if (count > 0)
-		CopyLittleEndian(Extend(writer, count * size), items, count, size);
+		CopyLittleEndian(SskWriterExtend(writer, count * size), items, count, size);
 }
 
 void *

@@ -22,6 +22,8 @@ typedef struct SskReader
 	const char *type; /* the SQL type being read, for errors */
 } SskReader;
 
+/* Adds that many bytes, for the caller to fill. */
+extern uint8_t *SskWriterExtend(SskWriter *writer, size_t size);
 extern void SskWriteBytes(SskWriter *writer, const void *bytes, size_t size);
 
 /* Seven bits a byte, lowest first. */

@@ -110,4 +110,8 @@ SskScanCharCost(double threshold)
 #define SSK_BULK_PAIR 0.0005
 #define SSK_INDEX_PAGE_SHARE 0.5 /* of seq_page_cost: a table's page takes longer to go through */
 
+/* Records: finding and scoring one record's candidates, for each column or for a whole row. */
+#define SSK_COST_SCANNED_VALUE 900
+#define SSK_COST_SCANNED_ROW 3e4
+
 #endif

@@ -43,6 +43,9 @@ extern SskSpooled SskSpoolPut(SskSpool *spool, const void *bytes, size_t size);
  */
 extern const void *SskSpoolGet(SskSpool *spool, SskSpooled block, void **copy);
 
+/* Reads a block that is in a file. */
+extern void SskSpoolRead(SskSpool *spool, SskSpooled block, void *room);
+
 /*
  * For a solver (learn/isolate.h), whose parent has used the block's file: reads
  * the block from there, or ends the solver.

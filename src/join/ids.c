@@ -1,6 +1,8 @@
 /* A page is the offsets of its ids, then each as datumSerialize writes it. */
 #include "join/ids.h"
 
+#include "catalog/pg_type.h"
+#include "funcapi.h"
 #include "utils/datum.h"
 #include "utils/lsyscache.h"
 
@@ -36,7 +38,7 @@ SskIdsCreate(Oid type, size_t budget)
 {
 	SskIds *ids = SSK_NEW_ZERO(SskIds, 1);
 
-	get_typlenbyval(type, &ids->length, &ids->by_value);
+	get_typlenbyval(OidIsValid(type) ? type : INT8OID, &ids->length, &ids->by_value);
 	ids->spool = SskSpoolCreate(budget, 1);
 	for (int i = 0; i < SSK_LENGTH_OF(ids->readers); i++)
 		ids->readers[i] = (IdReader){.page = -1, .id.isnull = true};
@@ -92,6 +94,18 @@ SskIdsRead(SskIds *ids, int reader, int32 row)
 	start = (char *) own->bytes + ((const size_t *) own->bytes)[row % PAGE_IDS];
 	own->id.value = datumRestore(&start, &own->id.isnull);
 	return own->id;
+}
+
+void
+SskReturnMatch(FunctionCallInfo fcinfo, SskIds *ids, SskMatch match, bool has_number)
+{
+	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
+	NullableDatum left = SskIdsRead(ids, 0, match.left);
+	NullableDatum right = SskIdsRead(ids, 1, match.right);
+	Datum values[] = {left.value, right.value, Float8GetDatum(match.similarity)};
+	bool nulls[] = {left.isnull, right.isnull, !has_number};
+
+	tuplestore_putvalues(result->setResult, result->setDesc, values, nulls);
 }
 
 void

@@ -454,7 +454,7 @@ SskJoinSweep(SskJoin *join)
 
 	if (spec.takes_repeats)
 		return FindEnough(join);
-	held = SskMatchSortBegin(spec.goal.kind == SSK_GOAL_BEST,
+	held = SskMatchSortBegin(spec.goal.kind == SSK_GOAL_BEST ? SSK_BEST_OF_EACH : SSK_BY_LEFT_ROW,
 							 MATCH_SHARE * (double) SskMemoryAvailable());
 	join->spec.receive = SskMatchSortAdd;
 	join->spec.argument = held;

@@ -8,7 +8,7 @@
 
 #define LEAST_KILOBYTES 64
 
-/* The first column is the left row and, unless the best come first, the right row below it. */
+/* The first column is the left row and, unless its best come first, the right row below it. */
 enum
 {
 	KEY_COLUMN,
@@ -26,27 +26,30 @@ struct SskMatchSort
 };
 
 SskMatchSort *
-SskMatchSortBegin(bool best_first, double bytes)
+SskMatchSortBegin(SskMatchOrder order, double bytes)
 {
 	static const Oid types[COLUMNS] = {INT8OID, FLOAT8OID, INT4OID};
 	SskMatchSort *sort = SSK_NEW_ZERO(SskMatchSort, 1);
 	TupleDesc description = CreateTemplateTupleDesc(COLUMNS);
-	AttrNumber order[COLUMNS];
+	AttrNumber keys[COLUMNS];
 	Oid operators[COLUMNS];
 	Oid collations[COLUMNS] = {InvalidOid};
 	bool nulls_first[COLUMNS] = {false};
 
 	for (int i = 0; i < COLUMNS; i++)
 	{
-		order[i] = (AttrNumber) (i + 1);
-		TupleDescInitEntry(description, order[i], NULL, types[i], -1, 0);
-		operators[i] = lookup_type_cache(types[i], TYPECACHE_LT_OPR)->lt_opr;
+		int column = order == SSK_BEST_OF_ALL && i < RIGHT_COLUMN ? !i : i;
+
+		TupleDescInitEntry(description, (AttrNumber) (i + 1), NULL, types[i], -1, 0);
+		keys[i] = (AttrNumber) (column + 1);
+		operators[i] = lookup_type_cache(types[column], TYPECACHE_LT_OPR)->lt_opr;
 	}
-	sort->best_first = best_first;
+	sort->best_first = order == SSK_BEST_OF_EACH;
 	sort->slot = MakeSingleTupleTableSlot(description, &TTSOpsMinimalTuple);
-	sort->sort = tuplesort_begin_heap(
-		description, best_first ? COLUMNS : 1, order, operators, collations, nulls_first,
-		(int) Min(Max(bytes / 1024, LEAST_KILOBYTES), MAX_KILOBYTES), NULL, TUPLESORT_NONE);
+	sort->sort = tuplesort_begin_heap(description, order == SSK_BY_LEFT_ROW ? 1 : COLUMNS, keys,
+									  operators, collations, nulls_first,
+									  (int) Min(Max(bytes / 1024, LEAST_KILOBYTES), MAX_KILOBYTES),
+									  NULL, TUPLESORT_NONE);
 	return sort;
 }
 

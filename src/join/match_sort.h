@@ -1,4 +1,4 @@
-/* Puts any number of matches in order: by left row, perhaps best first, and then by right row. */
+/* Puts any number of matches in order. */
 #ifndef SSK_MATCH_SORT_H
 #define SSK_MATCH_SORT_H
 
@@ -8,8 +8,16 @@
 
 typedef struct SskMatchSort SskMatchSort;
 
+/* Ties go by left row, and then by right row. */
+typedef enum SskMatchOrder
+{
+	SSK_BY_LEFT_ROW,
+	SSK_BEST_OF_EACH, /* left row */
+	SSK_BEST_OF_ALL
+} SskMatchOrder;
+
 /* Past that many bytes, it uses temporary files. */
-extern SskMatchSort *SskMatchSortBegin(bool best_first, double bytes);
+extern SskMatchSort *SskMatchSortBegin(SskMatchOrder order, double bytes);
 
 /* A receiver for a join; it always returns true. */
 extern bool SskMatchSortAdd(void *sort, const SskMatch *matches, int count);

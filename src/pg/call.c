@@ -34,6 +34,12 @@ SskRequireArgument(FunctionCallInfo fcinfo, int argument, const char *name, cons
 				 "%s of %s must not be NULL", name, function);
 }
 
+Oid
+SskIdType(FunctionCallInfo fcinfo, bool typed)
+{
+	return typed ? get_fn_expr_argtype(fcinfo->flinfo, 0) : InvalidOid;
+}
+
 bool
 SskBodyIsArray(FunctionCallInfo fcinfo, int argument)
 {

@@ -24,6 +24,9 @@ extern MemoryContext SskBeginCall(void);
 /* Deletes the current context, which must be that one. Returns 0. */
 extern Datum SskEndCall(MemoryContext caller);
 
+/* For SskQueryRequireId: the first argument's type in an _as form, and otherwise InvalidOid. */
+extern Oid SskIdType(FunctionCallInfo fcinfo, bool typed);
+
 /* The argument `body`, which the function declares as text or as text[]. */
 extern bool SskBodyIsArray(FunctionCallInfo fcinfo, int argument);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/pg_prng.h"
+#include "utils/builtins.h"
 #include "utils/datum.h"
 #include "utils/memutils.h"
 
@@ -54,19 +55,45 @@ Keep(Datum *values, int32 count, bool full, int32 place, Datum value)
 	values[place] = value;
 }
 
-static void
-AddRows(SskSample *sample, Datum sql, bool right, bool labelled, double *room)
+static SskQuery *
+OpenQuery(SskSample *sample, Datum sql, bool right, SskRowShape shape)
 {
-	SskQuery *query = SskQueryOpen(sql, right ? "right_query" : "query",
-								   labelled ? "(text, label)" : "(id, text)", 2, 2);
+	const char *name = right ? "right_query" : "query";
+	const SskPacker *left = sample->packer;
+	SskQuery *query =
+		shape == SSK_RECORD_ROWS
+			? SskRecordQueryOpen(sql, name, &sample->packer)
+			: SskQueryOpen(sql, name, shape == SSK_LABELLED_ROWS ? "(text, label)" : "(id, text)",
+						   2, 2);
+
+	if (shape == SSK_LABELLED_ROWS)
+		sample->has_arrays = SskQueryRequireBody(query, 0);
+	else if (shape == SSK_TEXT_ROWS)
+		SskQueryRequireText(query, 1);
+	else if (left != NULL)
+		SskRequireSameColumns(sample->packer, name, left->types, left->columns, "query");
+	return query;
+}
+
+static Datum
+CopyBody(const SskSample *sample, const SskQuery *query, Datum body)
+{
+	if (sample->packer == NULL)
+		return datumCopy(body, false, -1);
+	SskPackRow(sample->packer, query);
+	return PointerGetDatum(cstring_to_text_with_len((const char *) sample->packer->record.bytes,
+													(int) sample->packer->record.size));
+}
+
+static void
+AddRows(SskSample *sample, Datum sql, bool right, SskRowShape shape, double *room)
+{
+	bool labelled = shape == SSK_LABELLED_ROWS;
+	SskQuery *query = OpenQuery(sample, sql, right, shape);
 	SskTextCast *cast =
 		labelled ? SskTextCastCreate(TupleDescAttr(SskQueryColumns(query), 1)->atttypid) : NULL;
 	pg_prng_state random;
 
-	if (labelled)
-		sample->has_arrays = SskQueryRequireBody(query, 0);
-	else
-		SskQueryRequireText(query, 1);
 	pg_prng_seed(&random, right);
 	while (SskQueryNext(query))
 	{
@@ -77,13 +104,14 @@ AddRows(SskSample *sample, Datum sql, bool right, bool labelled, double *room)
 		bool full = sample->count == SAMPLE_ROWS || *room < 0;
 		uint64 place;
 
-		if (no_body || no_label)
+		if ((no_body && shape != SSK_RECORD_ROWS) || no_label)
 			continue;
 		place = pg_prng_uint64_range(&random, 0, sample->rows++);
 		if (full && place >= (uint64) sample->count)
 			continue;
+		body = CopyBody(sample, query, body);
 		*room -= full ? 0 : (double) VARSIZE_ANY(DatumGetPointer(body));
-		Keep(sample->texts, sample->count, full, (int32) place, datumCopy(body, false, -1));
+		Keep(sample->texts, sample->count, full, (int32) place, body);
 		if (labelled)
 			Keep(sample->labels, sample->count, full, (int32) place,
 				 SskTextToDatum(SskLabelText(cast, label)));
@@ -95,7 +123,7 @@ AddRows(SskSample *sample, Datum sql, bool right, bool labelled, double *room)
 }
 
 SskSample
-SskSampleRead(Datum sql, const Datum *right_sql, bool labelled)
+SskSampleRead(Datum sql, const Datum *right_sql, SskRowShape shape)
 {
 	double start = SskClock();
 	SskSample sample = {.texts = SSK_NEW(Datum, SAMPLE_ROWS),
@@ -103,9 +131,9 @@ SskSampleRead(Datum sql, const Datum *right_sql, bool labelled)
 						.rights = SSK_NEW_ZERO(bool, SAMPLE_ROWS)};
 	double room = SAMPLE_MEMORY_SHARE * (double) SskMemoryAvailable();
 
-	AddRows(&sample, sql, false, labelled, &room);
+	AddRows(&sample, sql, false, shape, &room);
 	if (right_sql != NULL)
-		AddRows(&sample, *right_sql, true, labelled, &room);
+		AddRows(&sample, *right_sql, true, shape, &room);
 	sample.seconds = SskClock() - start;
 	return sample;
 }

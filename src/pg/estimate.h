@@ -2,22 +2,30 @@
 #ifndef SSK_ESTIMATE_H
 #define SSK_ESTIMATE_H
 
-#include "pg/call.h"
+#include "pg/record_datum.h"
 
-/* A uniform sample, in random order, of the rows that have no NULL. */
+typedef enum SskRowShape
+{
+	SSK_TEXT_ROWS,	   /* (id, text) */
+	SSK_LABELLED_ROWS, /* (text, label) */
+	SSK_RECORD_ROWS	   /* (id, column, ...) */
+} SskRowShape;
+
+/* A uniform sample, in random order, of the rows that have a text and any label. */
 typedef struct SskSample
 {
 	int32 count;
 	int64 rows;
-	double seconds; /* of the query */
-	Datum *texts;
-	bool has_arrays; /* the texts are of the type text[] */
-	Datum *labels;	 /* as text, if the query has any */
-	bool *rights;	 /* whether a row is of the right query */
+	double seconds;	   /* of the query */
+	Datum *texts;	   /* or records, as bytea */
+	SskPacker *packer; /* of those */
+	bool has_arrays;   /* the texts are of the type text[] */
+	Datum *labels;	   /* as text, if the query has any */
+	bool *rights;	   /* whether a row is of the right query */
 } SskSample;
 
-/* Each query returns (text, label) or (id, text). The right one may be NULL. */
-extern SskSample SskSampleRead(Datum sql, const Datum *right_sql, bool labelled);
+/* The right query may be NULL. */
+extern SskSample SskSampleRead(Datum sql, const Datum *right_sql, SskRowShape shape);
 
 typedef struct SskEstimate
 {

@@ -1,5 +1,6 @@
 #include "pg/query.h"
 
+#include "access/htup_details.h"
 #include "catalog/pg_type.h"
 #include "executor/spi.h"
 #include "miscadmin.h"
@@ -149,6 +150,12 @@ SskQueryValue(const SskQuery *query, int column, bool *is_null)
 	return result.value;
 }
 
+void
+SskQueryRow(const SskQuery *query, Datum *values, bool *nulls)
+{
+	heap_deform_tuple(query->rows->vals[query->next_row - 1], query->rows->tupdesc, values, nulls);
+}
+
 int64
 SskQueryInteger(const SskQuery *query, int column, bool *is_null)
 {
@@ -183,4 +190,29 @@ SskQueryRequireBody(SskQuery *query, int column)
 		return true;
 	SskQueryRequireText(query, column);
 	return false;
+}
+
+void
+SskQueryRequireId(const SskQuery *query, int column, Oid id_type, const char *function)
+{
+	Oid type = TupleDescAttr(SskQueryColumns(query), column)->atttypid;
+
+	if (!OidIsValid(id_type))
+		SskQueryRequireInteger(query, column,
+							   psprintf("For ids of this type, call %s_as(NULL::%s, ...).",
+										function, format_type_be(type)));
+	else if (!IsBinaryCoercible(type, id_type))
+		SskQueryRefuseType(query, column, format_type_be(id_type),
+						   psprintf("Cast the column, or pass NULL::%s as the first argument.",
+									format_type_be(type)));
+}
+
+NullableDatum
+SskQueryId(const SskQuery *query, int column, Oid id_type)
+{
+	NullableDatum id;
+
+	id.value = OidIsValid(id_type) ? SskQueryValue(query, column, &id.isnull)
+								   : Int64GetDatum(SskQueryInteger(query, column, &id.isnull));
+	return id;
 }

@@ -32,9 +32,19 @@ extern void SskQueryRequireInteger(const SskQuery *query, int column, const char
 extern void SskQueryRefuseType(const SskQuery *query, int column, const char *wanted,
 							   const char *hint) __attribute__((noreturn));
 
+/*
+ * Checks the ids of a function that has an _as form. `id_type` is that form's first
+ * argument's, or else InvalidOid: the ids are then integers, and are read as bigint.
+ */
+extern void SskQueryRequireId(const SskQuery *query, int column, Oid id_type, const char *function);
+extern NullableDatum SskQueryId(const SskQuery *query, int column, Oid id_type);
+
 /* Moves to the next row. Values last until the next move. */
 extern bool SskQueryNext(SskQuery *query);
 extern Datum SskQueryValue(const SskQuery *query, int column, bool *is_null);
+
+/* All of the row's values, without any cast to text. */
+extern void SskQueryRow(const SskQuery *query, Datum *values, bool *nulls);
 extern int64 SskQueryInteger(const SskQuery *query, int column, bool *is_null);
 extern void SskQueryClose(SskQuery *query);
 

@@ -155,6 +155,12 @@ SskSpoolPut(SskSpool *spool, const void *bytes, size_t size)
 	return block;
 }
 
+void
+SskSpoolRead(SskSpool *spool, SskSpooled block, void *room)
+{
+	Transfer(OpenFile(spool, block.writer, false), room, block, false);
+}
+
 const void *
 SskSpoolGet(SskSpool *spool, SskSpooled block, void **copy)
 {
@@ -162,7 +168,7 @@ SskSpoolGet(SskSpool *spool, SskSpooled block, void **copy)
 	if (block.memory)
 		return block.memory;
 	*copy = SskAlloc(block.size + SSK_CACHE_LINE);
-	Transfer(OpenFile(spool, block.writer, false), SskAlignUp(*copy), block, false);
+	SskSpoolRead(spool, block, SskAlignUp(*copy));
 	return SskAlignUp(*copy);
 }
 

@@ -232,7 +232,7 @@ FindMatches(Side *outer, Run *run)
 	if (is_null || (threshold > 0 && SskKernelCanFilter(kernel.value)))
 	{
 		MemoryContextSwitchTo(run->context);
-		run->matches = SskMatchSortBegin(false, MATCH_SHARE * (double) SskMaxMemory());
+		run->matches = SskMatchSortBegin(SSK_BY_LEFT_ROW, MATCH_SHARE * (double) SskMaxMemory());
 		MemoryContextSwitchTo(work);
 		if (!is_null)
 			JoinRows(outer, run, kernel.value, threshold);

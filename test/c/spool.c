@@ -40,6 +40,12 @@ SskSpoolReadIsolated(const SskSpool *spool, SskSpooled block, void *room)
 	memcpy(room, spool->file + block.offset, block.size);
 }
 
+void
+SskSpoolRead(SskSpool *spool, SskSpooled block, void *room)
+{
+	SskSpoolReadIsolated(spool, block, room);
+}
+
 const void *
 SskSpoolGet(SskSpool *spool, SskSpooled block, void **copy)
 {

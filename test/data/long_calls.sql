@@ -34,6 +34,13 @@ INSERT INTO long_calls (name, statement) VALUES
 	('ssk_pairs, with recall', $$SELECT count(*) FROM generate_series(1, 99) i, ssk_pairs('SELECT id, body FROM hashes', 0.7 + i / 1e4, recall => 0.99)$$),
 	('A plain join', $$SELECT count(*) FROM hashes a JOIN hashes b ON ssk_similar(a.body, b.body, 0.3)$$),
 	('ssk_join', $$SELECT count(*) FROM ssk_join('SELECT id, body FROM hashes', 'SELECT id, body FROM indexed', top => 3)$$),
+	('ssk_join, one to one', $$SELECT count(*) FROM ssk_join('SELECT id, body FROM hashes', 'SELECT id, reverse(body) FROM indexed', one_to_one => true)$$),
+	('ssk_components', $$SELECT count(*) FROM ssk_components('SELECT id, id * i FROM hashes, generate_series(1, 99) i')$$),
+	('ssk_dedupe', $$SELECT count(*) FROM generate_series(1, 999) i, ssk_dedupe('SELECT id, left(body, 9), right(body, 9), label FROM indexed', i / 1e3)$$),
+	('ssk_link, with a worker', $$SET LOCAL max_parallel_workers_per_gather = 1;
+		SELECT count(*) FROM generate_series(1, 99) i, ssk_link('SELECT id, body FROM indexed', 'SELECT id, body FROM indexed', i / 1e2)$$),
+	('ssk_train_linker, from files', $$SET LOCAL ssk.max_memory = '48MB';
+		SELECT count(ssk_train_linker('SELECT id, body FROM hashes', labels => 'SELECT id, id + 1, label FROM indexed LIMIT ' || i)) FROM generate_series(999, 1099) i$$),
 	('ssk_cluster', $$SELECT max(c) FROM (SELECT ssk_cluster(body, 0.3) OVER () FROM hashes) w(c)$$),
 	('ssk_redundant', $$SELECT bool_or(r) FROM (SELECT ssk_redundant(body, 0.3, 'lp') OVER () FROM hashes) w(r)$$),
 	('ssk_train, libsvm', $$SELECT ssk_train(left(body, 8), label, 'ngram(n=1..2)', '{"cost": 1e6}') IS NULL FROM hashes WHERE id <= 1500$$),

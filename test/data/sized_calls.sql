@@ -29,6 +29,8 @@ INSERT INTO sized_calls (name, size, time_power, memory_power, statement) VALUES
 	('ssk_pairs', 1500, 2, 1, $$SELECT count(*) FROM ssk_pairs('SELECT id, body FROM sample WHERE id <= $1', 0.8)$$),
 	('ssk_join, 100 left rows', 1500, 1, 1, $$SELECT count(*) FROM ssk_join('SELECT id, body FROM sample WHERE id <= 100', 'SELECT id, body FROM sample WHERE id <= $1', top => 1)$$),
 	('ssk_cluster, copies', 10000, 1, 1, $$SELECT max(c) FROM (SELECT ssk_cluster('one text', 0.8) OVER () FROM sample WHERE id <= $1) w(c)$$),
+	('ssk_dedupe', 3000, 1, 1, $$SELECT count(*) FROM ssk_dedupe('SELECT id, left(body, 9), substr(body, 10, 9), right(body, 9) FROM sample WHERE id <= $1')$$),
+	('ssk_link', 1500, 1, 1, $$SELECT count(*) FROM ssk_link('SELECT id, body FROM sample WHERE id <= $1', 'SELECT id, body FROM sample WHERE id <= $1')$$),
 	('ssk_train, libsvm', 200, 2, 2, $$SELECT ssk_train(body, label, 'span') IS NULL FROM sample WHERE id <= $1$$),
 	('ssk_train, auto', 500, 1, 1, $$SELECT ssk_train(body, label) IS NULL FROM sample WHERE id <= $1$$),
 	('ssk_train, liblinear', 500, 1, 1, $$SELECT ssk_train(body, label, 'span', '{"solver": "liblinear"}') IS NULL FROM sample WHERE id <= $1$$),

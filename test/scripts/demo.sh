@@ -15,6 +15,7 @@ output=$(CSV='' /usr/bin/python3 examples/demo/run.py)
 like "$output" 'FREE cru1se[^|]*\| spam' "the sample's model catches disguised spam"
 like "$output" 'lunch after the meeting[^|]*\| ham' "and lets a plain message pass"
 like "$output" 'Congratulations!! .*Congratulations! ' "near-duplicates are listed"
+like "$output" ' 1 \| M\. Okafor.* 9 \| Hannah' "customers are grouped"
 
 expected=$(demo <$sample)
 like "$expected" 'accuracy[-+[:space:]]+20 \| +(18|19|20) \|' "every fifth row is held out, and most are right"

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Models, kernels and indexes survive pg_dump, binary COPY and a change of encoding.
+# Models, linkers, kernels and indexes survive pg_dump, binary COPY and a change of encoding.
 source test/scripts/lib/tap.sh
 
 user=owner_$$
@@ -40,6 +40,8 @@ INSERT INTO models (model) SELECT ssk_train(body, label, kernel, '{"probability"
 INSERT INTO models (model) SELECT ssk_train(body, label, 'word', '{"solver": "liblinear"}') FROM mail;
 INSERT INTO models (model) SELECT ssk_train_one_class(body) FROM mail;
 CREATE TABLE regressions AS SELECT 1 AS id, ssk_train_regression(body, id) AS model FROM mail;
+CREATE TABLE linkers AS SELECT ssk_train_linker('SELECT id, body AS "größe", md5(label || id / 6) FROM mail') AS linker
+	UNION ALL SELECT ssk_train_linker('SELECT id, body, label FROM mail', labels => 'VALUES (1, 4, true), (1, 2, false)');
 SQL
 
 answers() {
@@ -50,6 +52,7 @@ SELECT md5(model::text), ssk_model_info(model) -> 'labels' FROM models ORDER BY 
 SELECT ssk_score(model, body) FROM regressions, mail ORDER BY mail.id;
 SELECT md5(kernel::text), ssk_similarity('Größe µ', 'grösse 5', kernel) FROM kernels ORDER BY id;
 SELECT 'déjeuner' <~> probe FROM probes ORDER BY id;
+SELECT md5(linker::text), e.* FROM linkers, ssk_explain_link(linker, ROW('Größe µ', 'a'), ROW('grösse 5', 'a')) e ORDER BY 1, field COLLATE "C";
 SET enable_seqscan = off;
 BEGIN;
 TABLE nearest;
@@ -83,7 +86,7 @@ same_answers latin1 "and into another encoding"
 # copy_binary FROM TO
 copy_binary() {
 	local table
-	for table in kernels probes models regressions; do
+	for table in kernels probes models regressions linkers; do
 		inside "$1" "COPY $table TO STDOUT (FORMAT binary)" |
 			inside "$2" "TRUNCATE $table" "COPY $table FROM STDIN (FORMAT binary)"
 	done

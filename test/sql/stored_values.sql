@@ -55,6 +55,16 @@ CREATE TABLE sums (kernel ssk_kernel);
 SELECT is(count(*), 2::bigint, 'a fitted sum keeps its weights in both forms') FROM sums
 WHERE is_close(ssk_similarity('win cash', 'win CASH', kernel), (ln(8 / 2.0) + 1) ^ 2 + 2 * (ln(8 / 3.0) + 1) ^ 2);
 
+CREATE TABLE linkers (name text, linker ssk_linker, probabilities float8[]);
+CREATE TYPE customer AS (name text, born date, street text, credit numeric);
+\copy linkers FROM 'test/data/format1/linkers.txt'
+\copy linkers FROM 'test/data/format1/linkers.bin' (FORMAT binary)
+SELECT is(count(*) FILTER (WHERE is_close(ssk_link_probability(linker, ('Zoë Smith', '1950-03-01', '1 Mill Lane', 10.5)::customer, other), expected)),
+		  6::bigint, format('the linker of %s scores as it did, in both forms', linkers.name))
+FROM linkers, LATERAL (VALUES (('zoe smith', '1950-03-02', NULL, 10.50)::customer, probabilities[1]),
+	(('Zoë Smyth', '1900-01-01', '1 Mill Lane', 11)::customer, probabilities[2]), (('李四', NULL, '9 Quay', -3)::customer, probabilities[3])) v (other, expected)
+GROUP BY linkers.name;
+
 -- Both kernels were fitted to nine rows.
 CREATE FUNCTION squared_idf(df int) RETURNS float8 RETURN (ln(10.0 / (1 + df)) + 1) ^ 2;
 SELECT is(count(*), 2::bigint, 'the fitted word kernel keeps its weights in both forms') FROM kernels
@@ -83,6 +93,7 @@ FROM (SELECT 'ssk_model', model::text,
 			 $$SELECT sum(score) + (SELECT count(*) FROM ssk_features($1::ssk_model)) + length(ssk_model_info($1::ssk_model)::text)
 			   FROM ssk_scores($1::ssk_model, 'win a café bug')$$
 	  FROM (SELECT model FROM models UNION ALL SELECT model FROM second_models WHERE name IN ('tags', 'many labels')) m
+	  UNION SELECT 'ssk_linker', linker::text, $$SELECT ssk_link_probability($1::ssk_linker, ROW('a', NULL, 'b', 1), ROW('a', NULL, 'c', 2))$$ FROM linkers
 	  UNION SELECT 'ssk_kernel', kernel::text, $$SELECT ssk_similarity('win a café', 'win café', $1::ssk_kernel)$$ FROM kernels
 	  UNION SELECT 'ssk_probe', ssk_query('win', kernel)::text, $$SELECT 'win a café' <~> $1::ssk_probe$$ FROM kernels)
 		v(type, source, query),
