@@ -4,7 +4,8 @@
 #include "match/goal.h"
 #include "match/union_find.h"
 
-/* A larger group is stood for by its first records, which are a uniform sample. */
+/* A larger group is stood for by the records with the most rows, and then by its first, which are a
+ * uniform sample. */
 #define SAMPLE 24
 
 /* Beyond this many pairs of two groups, an even share of them is taken. */
@@ -28,7 +29,7 @@ typedef struct Cached
 	double probability;
 } Cached;
 
-/* A group is known by its first record, from which `next` leads through its sample, rising. */
+/* A group is known by its first record, and `next` leads from its head through its sample. */
 typedef struct Grouper
 {
 	const SskRecordSet *set;
@@ -37,6 +38,7 @@ typedef struct Grouper
 	double threshold;
 	int32_t *parents;
 	int32_t *sizes;
+	int32_t *heads;
 	int32_t *next;
 
 	/* Of pairs of records, and of groups. It forgets, which changes nothing but the time. */
@@ -76,10 +78,11 @@ static int
 SampleOf(const Grouper *grouper, int32_t group, int32_t *records)
 {
 	int count = 0;
+	int32_t record = grouper->heads[group];
 
 	do
-		records[count++] = group;
-	while ((group = grouper->next[group]) >= 0);
+		records[count++] = record;
+	while ((record = grouper->next[record]) >= 0);
 	return count;
 }
 
@@ -91,6 +94,7 @@ Linkage(Grouper *grouper, int32_t a, int32_t b)
 	int counts[2];
 	int turns;
 	double sum = 0;
+	double total = 0;
 	double factor = grouper->comparer->linker->weighs_rows
 						? 1
 						: fmin((double) grouper->sizes[a] * grouper->sizes[b], MOST_FACTOR);
@@ -107,33 +111,45 @@ Linkage(Grouper *grouper, int32_t a, int32_t b)
 	for (int i = 0; i < counts[0]; i++)
 		for (int turn = 0; turn < turns; turn++)
 		{
-			double own =
-				PairProbability(grouper, records[0][i], records[1][(i * turns + turn) % counts[1]]);
+			int32_t other = records[1][(i * turns + turn) % counts[1]];
+			double own = PairProbability(grouper, records[0][i], other);
+			double rows = (double) SskCopiesOf(grouper->set, records[0][i]) *
+						  SskCopiesOf(grouper->set, other);
 
-			sum += factor * own / (factor * own + 1 - own);
+			sum += rows * factor * own / (factor * own + 1 - own);
+			total += rows;
 		}
-	*SlotOf(grouper, key) = (Cached){key, sum / (counts[0] * turns)};
-	return sum / (counts[0] * turns);
+	*SlotOf(grouper, key) = (Cached){key, sum / total};
+	return sum / total;
+}
+
+static bool
+ComesFirst(const SskRecordSet *set, int32_t a, int32_t b)
+{
+	if (a < 0 || b < 0)
+		return b < 0;
+	return SskCopiesOf(set, a) != SskCopiesOf(set, b) ? SskCopiesOf(set, a) > SskCopiesOf(set, b)
+													  : a < b;
 }
 
 /* The first has the lower number. */
 static void
 Merge(Grouper *grouper, int32_t a, int32_t b)
 {
-	int32_t *next = grouper->next;
-	int32_t last = a;
-	int32_t heads[2] = {next[a], b};
+	int32_t *link = &grouper->heads[a];
+	int32_t heads[2] = {grouper->heads[a], grouper->heads[b]};
 
 	grouper->parents[b] = a;
 	grouper->sizes[a] += grouper->sizes[b];
-	for (int count = 1; count < SAMPLE && (heads[0] >= 0 || heads[1] >= 0); count++)
+	for (int count = 0; count < SAMPLE && (heads[0] >= 0 || heads[1] >= 0); count++)
 	{
-		int32_t *head = &heads[(uint32_t) heads[1] < (uint32_t) heads[0]];
+		int32_t *head = &heads[!ComesFirst(grouper->set, heads[0], heads[1])];
 
-		last = next[last] = *head;
-		*head = next[last];
+		*link = *head;
+		link = &grouper->next[*head];
+		*head = *link;
 	}
-	next[last] = -1;
+	*link = -1;
 }
 
 static void
@@ -186,7 +202,7 @@ MeanProbability(Grouper *grouper, int32_t record, int32_t group, int32_t rows)
 	double sum = 0;
 	double total = 0;
 
-	for (int32_t other = group; other >= 0; other = grouper->next[other])
+	for (int32_t other = grouper->heads[group]; other >= 0; other = grouper->next[other])
 		if (other != record)
 		{
 			sum += SskCopiesOf(grouper->set, other) * PairProbability(grouper, record, other);
@@ -258,6 +274,7 @@ SskGroupRecords(const SskLinker *linker, const SskRecordSet *set, const SskPages
 					   .threshold = threshold,
 					   .parents = SskUnionFindInit(SSK_NEW(int32_t, set->count), set->count),
 					   .sizes = SSK_NEW(int32_t, set->count),
+					   .heads = SSK_NEW(int32_t, set->count),
 					   .next = SSK_NEW(int32_t, set->count)};
 	double bytes = sizeof(Cached);
 	SskEntities entities;
@@ -265,6 +282,7 @@ SskGroupRecords(const SskLinker *linker, const SskRecordSet *set, const SskPages
 	for (int32_t record = 0; record < set->count; record++)
 	{
 		grouper.sizes[record] = 1;
+		grouper.heads[record] = record;
 		grouper.next[record] = -1;
 	}
 	for (int32_t page = 0; page < pairs->count; page++)
@@ -278,6 +296,7 @@ SskGroupRecords(const SskLinker *linker, const SskRecordSet *set, const SskPages
 	SskComparerFree(grouper.comparer);
 	SskFree(grouper.parents);
 	SskFree(grouper.sizes);
+	SskFree(grouper.heads);
 	SskFree(grouper.next);
 	SskFree(grouper.cache);
 	return entities;
