@@ -20,7 +20,7 @@ SSK_CPPFLAGS = -Isrc -D_GNU_SOURCE -DSSK_LIBLINEAR=$(LIBLINEAR)
 SSK_CFLAGS = -ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-unused-parameter
 SSK_LIBS = -lutf8proc -lsvm -ldl -lm
 AVX2_FLAGS = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
-AVX512_FLAGS = -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni -mavx512vpopcntdq \
+AVX512_FLAGS = -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni \
 	-mfma -mbmi -mbmi2 -mpopcnt -mprefer-vector-width=512
 
 # Loaded by this name when first needed; src/learn/liblinear.c says why.

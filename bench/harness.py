@@ -14,24 +14,15 @@ import psycopg2
 from psycopg2 import sql
 
 ROOT = Path(__file__).resolve().parents[1]
-SHARED = ROOT.parent / "shared"
+PEERS = ROOT / "bench" / "peers"
 COLUMN_TYPES = {"id": "int", "left_id": "int", "right_id": "int", "score": "float8"}
 
 
 def data_file(name: str) -> Path:
     """The data set NAME.csv.gz in the directory DATA."""
-    return _find(f"{name}.csv.gz", "DATA", SHARED / "data")
-
-
-def peer_file(name: str) -> Path:
-    """A baseline's source file in the directory PEERS."""
-    return _find(name, "PEERS", SHARED / "peers")
-
-
-def _find(name: str, variable: str, default: Path) -> Path:
-    path = Path(os.environ.get(variable) or default) / name
+    path = Path(os.environ.get("DATA") or ROOT.parent / "shared" / "data") / f"{name}.csv.gz"
     if not path.is_file():
-        sys.exit(f"{path} is missing. It is not distributed with ssk: pass {variable}=directory "
+        sys.exit(f"{path} is missing. It is not distributed with ssk: pass DATA=directory "
                  "(see docs/development.md).")
     return path
 

@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness import Database, Ratios, data_file, peer_file
+from harness import PEERS, Database, Ratios, data_file
 
 Pairs = Sequence[tuple[str, str]]
 
@@ -62,7 +62,7 @@ class Textbook:
 
     def __init__(self, directory: str) -> None:
         self.program = Path(directory) / "textbook"
-        subprocess.run(["cc", "-O2", "-o", self.program, peer_file("textbook.c")], check=True)
+        subprocess.run(["cc", "-O2", "-o", self.program, PEERS / "textbook.c"], check=True)
 
     def run(self, mode: str, n: int, pairs: Pairs) -> list[float]:
         lines = []
@@ -103,6 +103,13 @@ def english(db: Database) -> None:
         for column, (length, count) in enumerate(zip(LENGTHS, (100_000, 5000, 100)))])
 
 
+def news(db: Database) -> None:
+    """Capitals and digits make the alphabet larger than that of the abstracts."""
+    stories = [" ".join(body.split()) for body in bodies("reuters")]
+    pairs = make_pairs([story[:1500] for story in stories if len(story) >= 1500], 100)
+    against_textbook(db, "One pair of news stories", [("1,500", pairs, [15, 6, 50, 6])])
+
+
 def alphabets(db: Database) -> None:
     sites = bodies("splice")
     genes = ["".join(sites[start:start + 25]) for start in range(0, len(sites) - 25, 25)]
@@ -127,7 +134,7 @@ def titles(db: Database) -> None:
 
 def weka_seconds(pairs: Pairs, theta: str | None) -> float:
     output = subprocess.run(
-        ["java", "-XX:+UseSerialGC", "-cp", WEKA, peer_file("WekaKernel.java"), "time", "3", "0.5",
+        ["java", "-XX:+UseSerialGC", "-cp", WEKA, PEERS / "WekaKernel.java", "time", "3", "0.5",
          *([theta] if theta else [])], stdout=subprocess.PIPE, check=True,
         input="".join(f"{s}\t{t}\n" for s, t in pairs).encode()).stdout
     return float(output) * 1e-6
@@ -147,7 +154,7 @@ def gram(db: Database) -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (english, alphabets, titles, gram)}
+    sections = {section.__name__: section for section in (english, news, alphabets, titles, gram)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--path", choices=["auto", "avx512", "avx2", "portable"], default="auto",
                         help="the vector path; one that the processor lacks gives the best it has")

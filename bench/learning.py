@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import fasttext
-from harness import Database, Ratios, Table, best_seconds, duration, figure, peer_file, run_parts
+from harness import PEERS, Database, Ratios, Table, best_seconds, duration, figure, run_parts
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import Ridge
 from sklearn.metrics import f1_score
@@ -266,7 +266,7 @@ def named(db: Database) -> None:
     lines = "".join(f"{label}\t{body}\n"
                     for body, label in db.rows(f"SELECT body, label FROM {rows}"))
     command = ["java", "-DkernelCache=1000003", "-cp", "/usr/share/java/weka.jar",
-               str(peer_file("WekaKernel.java")), "train", "3", "0.5", "9"]
+               str(PEERS / "WekaKernel.java"), "train", "3", "0.5", "9"]
     printed = subprocess.check_output(command, input=lines, text=True)
     Ratios("Training beside WEKA's SMO", "WEKA").add(
         "ssk_train, lp, 1,000 messages",

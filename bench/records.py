@@ -9,8 +9,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from harness import (Database, Ratios, Table, conda_environment, data_file, duration, figure,
-                     peer_file, run_parts)
+from harness import (PEERS, Database, Ratios, Table, conda_environment, data_file, duration, figure,
+                     run_parts)
 from people import COLUMNS, write_people
 
 PEOPLE = ", ".join(COLUMNS)
@@ -146,7 +146,7 @@ def calls(db: Database) -> None:
 def splink(path: Path) -> tuple[float, float]:
     """Its processor time up to the pairs, without clustering, and its F1 at its best threshold."""
     printed = subprocess.run(
-        [conda_environment("splink") / "bin" / "python", peer_file("splink_persons.py"), path],
+        [conda_environment("splink") / "bin" / "python", PEERS / "splink_persons.py", path],
         capture_output=True, text=True, check=True).stdout
     return (float(re.findall(r"seconds (\S+)", printed)[0]),
             max(float(f1) for f1 in re.findall(r"F1 at \S+ (\S+)", printed)))

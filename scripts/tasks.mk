@@ -6,11 +6,10 @@ MAKEFLAGS += --no-print-directory
 
 # File names reach the scripts through the environment, never as shell or make syntax.
 override CSV := $(value CSV)
-override PEERS := $(value PEERS)
-export CSV PEERS DATA_SETS
+export CSV DATA_SETS
 WITH_DATA = DATA="$$DATA_SETS"
 
-.PHONY: setup demo cluster-demo psql test bench experiments lint format fuzz arm64 deb dist
+.PHONY: setup demo cluster-demo psql test bench experiments lint format fuzz arm64 arm64-objects deb dist
 
 setup:
 	@scripts/setup build
@@ -51,12 +50,9 @@ fuzz:
 	@scripts/setup fuzz
 	@scripts/fuzz $(FUZZ_SECONDS)
 
-# Compiles the portable path; the other architecture's libraries are not at hand to link it.
-COMPILE_ARM64 = aarch64-linux-gnu-gcc $(SSK_CPPFLAGS) -isystem $(includedir_server) -O2 $(SSK_CFLAGS) -Werror
-$(eval $(call compile_rules,build/arm64,COMPILE_ARM64))
 arm64:
-	@scripts/setup arm64
-	@MAKEFLAGS= $(MAKE) -s -j$$(nproc) $(SOURCES:%.c=build/arm64/%.o)
+	@scripts/setup arm64 test
+	@scripts/arm64
 
 lint: export LINT_CFLAGS = -DSSK_ASSERTIONS $(SSK_CPPFLAGS) $(SSK_CFLAGS)
 lint: export LINT_AVX2 = -DSSK_SIMD_AVX2 $(AVX2_FLAGS)
@@ -80,6 +76,8 @@ $(eval $(call compile_rules,build/sanitized,COMPILE_TEST))
 $(eval $(call compile_rules,build/fuzzing,COMPILE_FUZZER))
 COMPILE_TIMED = $(CC) $(SSK_CPPFLAGS) $(SSK_CFLAGS) -O3
 $(eval $(call compile_rules,build/timed,COMPILE_TIMED))
+COMPILE_ARM64 = aarch64-linux-gnu-gcc $(SSK_CPPFLAGS) -isystem $(includedir_server) -DSSK_ASSERTIONS -O2 $(SSK_CFLAGS) -Werror
+$(eval $(call compile_rules,build/arm64,COMPILE_ARM64))
 .SECONDARY:
 
 build/test_%: build/sanitized/test/c/test_%.o $(call objects,build/sanitized,$(CORE_SOURCES))
@@ -87,6 +85,12 @@ build/test_%: build/sanitized/test/c/test_%.o $(call objects,build/sanitized,$(C
 
 build/fuzz_%: build/fuzzing/test/c/fuzz_%.o $(call objects,build/fuzzing,$(CORE_SOURCES))
 	clang $(SANITIZE) -fsanitize=fuzzer -o $@ $^ $(SSK_LIBS)
+
+ARM64_LIBRARIES = build/debian-arm64/root/usr/lib/aarch64-linux-gnu
+build/arm64/test_%: build/arm64/test/c/test_%.o $(CORE_SOURCES:%.c=build/arm64/%.o)
+	aarch64-linux-gnu-gcc -o $@ $^ -L$(ARM64_LIBRARIES) -Wl,-rpath-link,$(ARM64_LIBRARIES) $(SSK_LIBS)
+
+arm64-objects: $(SOURCES:%.c=build/arm64/%.o)
 
 build/costs: build/timed/bench/costs.o $(call objects,build/timed,$(CORE_SOURCES))
 	$(CC) -o $@ $^ $(SSK_LIBS)

@@ -13,7 +13,7 @@ SskBestPath(void)
 		return SSK_PATH_PORTABLE;
 	if (!(__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
 		  __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
-		  __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vpopcntdq")))
+		  __builtin_cpu_supports("avx512vnni")))
 		return SSK_PATH_AVX2;
 	return SSK_PATH_AVX512;
 #else

@@ -28,9 +28,16 @@ extern SskPath SskBestPath(void);
 	(SskActivePath == SSK_PATH_AVX512 ? name##Avx512                                               \
 	 : SskActivePath == SSK_PATH_AVX2 ? name##Avx2                                                 \
 									  : name##Portable)
+
+/* For an algorithm that counts bits: some processors have all of the AVX-512 path but that. */
+#define SSK_DISPATCH_COUNTING(name)                                                                \
+	(SskActivePath == SSK_PATH_AVX512 && !__builtin_cpu_supports("avx512vpopcntdq")                \
+		 ? name##Avx2                                                                              \
+		 : SSK_DISPATCH(name))
 #else
 #define SSK_DECLARE_VARIANTS(type, name, parameters) extern type name##Portable parameters
 #define SSK_DISPATCH(name) name##Portable
+#define SSK_DISPATCH_COUNTING SSK_DISPATCH
 #endif
 
 #endif

@@ -10,6 +10,10 @@
 
 #ifdef __x86_64__
 #include <immintrin.h>
+#elif defined(__aarch64__)
+/* Every arm64 processor has NEON, so there it is the portable path. */
+#include <arm_neon.h>
+#define SSK_SIMD_NEON
 #endif
 
 #if defined(SSK_SIMD_AVX512)
@@ -94,6 +98,8 @@ SskAddUint8s(SskUint8s a, SskUint8s b)
 	return (SskUint8s) _mm512_adds_epu8((__m512i) a, (__m512i) b);
 #elif defined(SSK_SIMD_AVX2)
 	return (SskUint8s) _mm256_adds_epu8((__m256i) a, (__m256i) b);
+#elif defined(SSK_SIMD_NEON)
+	return vqaddq_u8(a, b);
 #else
 	return (a + b) | (SskUint8s) (b > ~a);
 #endif
@@ -106,6 +112,8 @@ SskAddUint16s(SskUint16s a, SskUint16s b)
 	return (SskUint16s) _mm512_adds_epu16((__m512i) a, (__m512i) b);
 #elif defined(SSK_SIMD_AVX2)
 	return (SskUint16s) _mm256_adds_epu16((__m256i) a, (__m256i) b);
+#elif defined(SSK_SIMD_NEON)
+	return vqaddq_u16(a, b);
 #else
 	return (a + b) | (SskUint16s) (b > ~a);
 #endif
@@ -126,6 +134,33 @@ SskAddUint64sWhere(SskUint64s sum, uint64_t value, SskUint64s flags)
 #endif
 }
 
+/* The sum of the narrow lanes within each 64-bit lane. */
+SSK_INLINE SskUint64s
+SskWidenUint16s(SskUint16s lanes)
+{
+#if defined(SSK_SIMD_NEON)
+	return vpaddlq_u32(vpaddlq_u16(lanes));
+#else
+	SskUint64s pairs = (SskUint64s) (((SskUint32s) lanes & 0xFFFF) + ((SskUint32s) lanes >> 16));
+
+	return (pairs & 0xFFFFFFFF) + (pairs >> 32);
+#endif
+}
+
+SSK_INLINE SskUint64s
+SskWidenUint8s(SskUint8s lanes)
+{
+#if defined(SSK_SIMD_AVX512)
+	return (SskUint64s) _mm512_sad_epu8((__m512i) lanes, _mm512_setzero_si512());
+#elif defined(SSK_SIMD_AVX2)
+	return (SskUint64s) _mm256_sad_epu8((__m256i) lanes, _mm256_setzero_si256());
+#elif defined(SSK_SIMD_NEON)
+	return SskWidenUint16s(vpaddlq_u8(lanes));
+#else
+	return SskWidenUint16s(((SskUint16s) lanes & 0xFF) + ((SskUint16s) lanes >> 8));
+#endif
+}
+
 /* A bit for each lane, set where it has that value. */
 SSK_INLINE uint64_t
 SskEqualBits(SskUint8s lanes, uint8_t value)
@@ -136,53 +171,9 @@ SskEqualBits(SskUint8s lanes, uint8_t value)
 	return (uint32_t) _mm256_movemask_epi8((__m256i) (lanes == value));
 #else
 	const SskUint8s bits = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
-	SskUint64s sums = (SskUint64s) ((SskUint8s) (lanes == value) & bits) * 0x0101010101010101 >> 56;
+	SskUint64s sums = SskWidenUint8s((SskUint8s) (lanes == value) & bits);
 
 	return sums[0] | sums[1] << 8;
-#endif
-}
-
-/* The sum of the narrow lanes within each 64-bit lane. */
-SSK_INLINE SskUint64s
-SskWidenUint16s(SskUint16s lanes)
-{
-	SskUint64s pairs = (SskUint64s) (((SskUint32s) lanes & 0xFFFF) + ((SskUint32s) lanes >> 16));
-
-	return (pairs & 0xFFFFFFFF) + (pairs >> 32);
-}
-
-SSK_INLINE SskUint64s
-SskWidenUint8s(SskUint8s lanes)
-{
-#if defined(SSK_SIMD_AVX512)
-	return (SskUint64s) _mm512_sad_epu8((__m512i) lanes, _mm512_setzero_si512());
-#elif defined(SSK_SIMD_AVX2)
-	return (SskUint64s) _mm256_sad_epu8((__m256i) lanes, _mm256_setzero_si256());
-#else
-	return SskWidenUint16s(((SskUint16s) lanes & 0xFF) + ((SskUint16s) lanes >> 8));
-#endif
-}
-
-/* How many bits are set in each lane. */
-SSK_INLINE SskUint64s
-SskPopcount(SskUint64s bits)
-{
-#if defined(SSK_SIMD_AVX512)
-	return (SskUint64s) _mm512_popcnt_epi64((__m512i) bits);
-#elif defined(SSK_SIMD_AVX2)
-	const __m256i table =
-		_mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-	__m256i low = _mm256_shuffle_epi8(table, (__m256i) ((SskUint8s) bits & 0x0F));
-	__m256i high = _mm256_shuffle_epi8(table, (__m256i) ((SskUint8s) (bits >> 4) & 0x0F));
-
-	return SskWidenUint8s((SskUint8s) low + (SskUint8s) high);
-#else
-	bits -= (bits >> 1) & 0x5555555555555555;
-	bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333);
-	bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F;
-	bits += bits >> 8;
-	bits += bits >> 16;
-	return (bits + (bits >> 32)) & 0x7F;
 #endif
 }
 
@@ -202,8 +193,8 @@ SskSumUint64s(SskUint64s lanes)
 
 /*
  * Decaying terms pass through the denormal range, where x86 is very slow, so
- * loops round them to zero. The mode must be restored before anything that
- * can raise an error.
+ * loops round them to zero, as does arm64 for the same bits. The mode must be restored before
+ * anything that can raise an error.
  */
 SSK_INLINE unsigned
 SskFlushDenormals(void)
@@ -213,6 +204,13 @@ SskFlushDenormals(void)
 
 	_mm_setcsr(mode | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
 	return mode;
+#elif defined(SSK_SIMD_NEON)
+	const uint64_t flush_to_zero = 1 << 24;
+	uint64_t mode;
+
+	__asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+	__asm__ volatile("msr fpcr, %0" : : "r"(mode | flush_to_zero) : "memory");
+	return (unsigned) mode;
 #else
 	return 0;
 #endif
@@ -223,6 +221,8 @@ SskRestoreDenormals(unsigned mode)
 {
 #ifdef __x86_64__
 	_mm_setcsr(mode);
+#elif defined(SSK_SIMD_NEON)
+	__asm__ volatile("msr fpcr, %0" : : "r"((uint64_t) mode) : "memory");
 #else
 	(void) mode;
 #endif

@@ -20,11 +20,42 @@ SskAddProducts(SskSums sums, SskUint8s a, SskUint8s b)
 #elif defined(SSK_SIMD_AVX2)
 	return sums + (SskSums) _mm256_madd_epi16(_mm256_maddubs_epi16((__m256i) a, (__m256i) b),
 											  _mm256_set1_epi16(1));
+#elif defined(SSK_SIMD_NEON)
+	uint16x8_t pairs = vpaddq_u16(vmull_u8(vget_low_u8(a), vget_low_u8(b)), vmull_high_u8(a, b));
+
+	return (SskSums) vpadalq_u16((SskUint32s) sums, pairs);
 #else
 	SskUint32s pairs = (SskUint32s) (((SskUint16s) a & 0xFF) * ((SskUint16s) b & 0xFF) +
 									 ((SskUint16s) a >> 8) * ((SskUint16s) b >> 8));
 
 	return sums + (SskSums) ((pairs & 0xFFFF) + (pairs >> 16));
+#endif
+}
+
+/*
+ * The same for the mean of this many pairs of vectors, rounded up. AVX2 averages in
+ * 16 bits, which saves three multiplications in eight.
+ */
+#if defined(SSK_SIMD_AVX2)
+#define SSK_AVERAGED 4
+#else
+#define SSK_AVERAGED 1
+#endif
+
+SSK_INLINE SskSums
+SskAddMeanProducts(SskSums sums, const SskUint8s *a, const SskUint8s *b, size_t stride)
+{
+#if defined(SSK_SIMD_AVX2)
+	__m256i pairs[4];
+
+	for (int i = 0; i < 4; i++)
+		pairs[i] = _mm256_maddubs_epi16((__m256i) a[i], (__m256i) b[i * stride]);
+	return sums +
+		   (SskSums) _mm256_madd_epi16(_mm256_avg_epu16(_mm256_avg_epu16(pairs[0], pairs[1]),
+														_mm256_avg_epu16(pairs[2], pairs[3])),
+									   _mm256_set1_epi16(1));
+#else
+	return SskAddProducts(sums, *a, *b);
 #endif
 }
 
@@ -35,6 +66,8 @@ SskGreater(SskFloats a, SskFloats b)
 	return _mm512_max_ps(a, b);
 #elif defined(SSK_SIMD_AVX2)
 	return _mm256_max_ps(a, b);
+#elif defined(SSK_SIMD_NEON)
+	return vmaxq_f32(a, b);
 #else
 	return (SskFloats) (((SskSums) a & (a > b)) | ((SskSums) b & (a <= b)));
 #endif
@@ -127,6 +160,8 @@ SskLanesAtLeast(SskFloats lanes, float limit)
 	return _mm512_cmp_ps_mask(lanes, _mm512_set1_ps(limit), _CMP_GE_OQ);
 #elif defined(SSK_SIMD_AVX2)
 	return (uint64_t) _mm256_movemask_ps(_mm256_cmp_ps(lanes, _mm256_set1_ps(limit), _CMP_GE_OQ));
+#elif defined(SSK_SIMD_NEON)
+	return vaddvq_u32((SskUint32s) (lanes >= limit) & (SskUint32s){1, 2, 4, 8});
 #else
 	uint64_t bits = 0;
 

@@ -21,6 +21,8 @@ Average(SskUint8s a, SskUint8s b)
 	return (SskUint8s) _mm512_avg_epu8((__m512i) a, (__m512i) b);
 #elif defined(SSK_SIMD_AVX2)
 	return (SskUint8s) _mm256_avg_epu8((__m256i) a, (__m256i) b);
+#elif defined(SSK_SIMD_NEON)
+	return vrhaddq_u8(a, b);
 #else
 	return (a | b) - ((a ^ b) >> 1);
 #endif

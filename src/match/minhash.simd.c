@@ -26,6 +26,8 @@ Least(SskUint32s a, SskUint32s b)
 	return (SskUint32s) _mm512_min_epu32((__m512i) a, (__m512i) b);
 #elif defined(SSK_SIMD_AVX2)
 	return (SskUint32s) _mm256_min_epu32((__m256i) a, (__m256i) b);
+#elif defined(SSK_SIMD_NEON)
+	return vminq_u32(a, b);
 #else
 	return b ^ ((a ^ b) & (SskUint32s) (a < b));
 #endif

@@ -19,7 +19,7 @@ typedef struct SskHit
 
 /*
  * Returns how many rows reach their limit in some column. The arrays have one
- * width, and the right one is packed.
+ * width, and the right one is packed. A product may be taken for up to half that width more.
  */
 SSK_DECLARE_VARIANTS(int32_t, SskScanStrip,
 					 (const SskSignatureArray *left, const SskScanRow *rows, int32_t count,

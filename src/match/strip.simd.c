@@ -1,5 +1,5 @@
 /*
- * Each lane holds one column's sum. Every step takes four levels of a row,
+ * Each lane holds one column's sum. Every product takes four levels of a row,
  * copied to all lanes, against the same four of each column. ROWS by VECTORS
  * sums stay in registers.
  */
@@ -26,20 +26,27 @@ ScanBlock(const uint8_t *const levels[ROWS], const float limits[ROWS], int width
 {
 	SskSums sums[ROWS][VECTORS] = {0};
 
-	for (size_t bucket = 0; bucket < (size_t) width; bucket += 4)
+	for (size_t bucket = 0; bucket < (size_t) width; bucket += (size_t) 4 * SSK_AVERAGED)
 	{
 		const SskUint8s *across = (const SskUint8s *) (strip + bucket * SSK_STRIP + column * 4);
 
 		UNROLLED
 		for (int r = 0; r < ROWS; r++)
 		{
-			int32_t four;
+			SskUint8s spread[SSK_AVERAGED];
 
-			memcpy(&four, levels[r] + bucket, sizeof(four));
+			UNROLLED
+			for (int i = 0; i < SSK_AVERAGED; i++)
+			{
+				int32_t four;
+
+				memcpy(&four, levels[r] + bucket + sizeof(four) * i, sizeof(four));
+				spread[i] = (SskUint8s) (four + (SskSums){0});
+			}
 			UNROLLED
 			for (int v = 0; v < VECTORS; v++)
 				sums[r][v] =
-					SskAddProducts(sums[r][v], across[v], (SskUint8s) (four + (SskSums){0}));
+					SskAddMeanProducts(sums[r][v], spread, across + v, SSK_STRIP / SSK_SUM_LANES);
 		}
 	}
 
@@ -50,7 +57,7 @@ ScanBlock(const uint8_t *const levels[ROWS], const float limits[ROWS], int width
 		for (int v = 0; v < VECTORS; v++)
 		{
 			int first = column + v * SSK_SUM_LANES;
-			SskFloats bounds = __builtin_convertvector(sums[r][v], SskFloats) *
+			SskFloats bounds = __builtin_convertvector(sums[r][v] * SSK_AVERAGED, SskFloats) *
 							   *(const SskFloats *) (factors + first);
 
 			columns[r] |= SskLanesAtLeast(bounds, limits[r]) << first;

@@ -138,8 +138,12 @@ CaseTexts(const SskKernel *kernel, int32_t count, int32_t length)
 		else if (choice < 11)
 			texts[i] = Compose(kernel, RandomBetween(0, SSK_MIN(length, 9)), alphabet, lookalikes);
 		else
-			texts[i] = RandomEdit(texts[RandomBetween(0, i - 1)],
-								  choice == 11 ? 0 : RandomBetween(1, 1 + length / 8));
+		{
+			/* Compilers differ in the order of a call's arguments. */
+			int32_t edits = choice == 11 ? 0 : RandomBetween(1, 1 + length / 8);
+
+			texts[i] = RandomEdit(texts[RandomBetween(0, i - 1)], edits);
+		}
 	}
 	for (int32_t i = 0; i < count && (kernel->clean & SSK_CLEAN_PADDED); i++)
 		texts[i] = CasePadded(texts[i]);

@@ -105,14 +105,20 @@ CheckScan(const SskSignatureSet *set, SskSignatureArray *array)
 	hit_count = SSK_DISPATCH(SskScanStrip)(array, rows, count, array, 0, hits);
 	for (int i = 0; i < count; i++)
 	{
-		uint64_t expected = 0;
+		uint64_t needed = 0;
+		uint64_t allowed = 0;
 		uint64_t got = hit < hit_count && hits[hit].entry == i ? hits[hit++].columns : 0;
 
 		for (int j = 0; j < SSK_STRIP; j++)
-			expected |=
-				(uint64_t) ((float) PlainProduct(array, i, j) * array->factors[j] >= rows[i].limit)
-				<< j;
-		TapExpect(got == expected, "width %d: the scan of row %d", array->width, i);
+		{
+			int32_t product = PlainProduct(array, i, j);
+			int32_t rounded = product + array->width / 2;
+
+			needed |= (uint64_t) ((float) product * array->factors[j] >= rows[i].limit) << j;
+			allowed |= (uint64_t) ((float) rounded * array->factors[j] >= rows[i].limit) << j;
+		}
+		TapExpect((needed & ~got) == 0 && (got & ~allowed) == 0, "width %d: the scan of row %d",
+				  array->width, i);
 	}
 }
 

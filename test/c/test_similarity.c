@@ -136,6 +136,7 @@ CheckAimedCases(void)
 		{"ssk(n=32, lambda=0.001)", 130, 120, 'a', 2},
 		{"ssk(n=4, lambda=0.001, normalized=false)", 5, 6000, 'a', 40},
 		{"ssk(normalized=false)", 1500, 1400, 'a', 26},
+		{"ssk(normalized=false)", 1900, 2000, '0', 60}, /* half of the letters are rare */
 		{"ssk(lambda=0.001)", 700, 800, 'a', 26},
 		{"ssk(n=1..3, lambda=1)", 600, 500, 'a', 4},
 		{"ssk(n=2, normalized=false)", 2000, 1500, 0x4E00, 3000},

@@ -156,10 +156,13 @@ FullValue(const SskPart *part, SskPlan wavefront, SskText a, SskText b)
 
 		if (cheaper && alphabet.size > 0)
 		{
+			int32_t columns[SSK_CUBE_MAX_ALPHABET + 1];
 			SskCube cube;
 
 			SskRequireSteps(part, plan.steps, a, b);
 			cube = SskCubeCreate(part->n, part->lambda, alphabet.size);
+			if (!self)
+				SskCubeKeepRare(&cube, alphabet.codes[0], a.length, columns);
 			SSK_DISPATCH(SskCubeAdd)(&cube, alphabet.codes[0], a.length);
 			value = SSK_DISPATCH(SskCubeProduct)(&cube, self ? NULL : alphabet.codes[1], b.length);
 			SskFree(cube.memory);
@@ -182,6 +185,6 @@ SskRunPlan(const SskPart *part, SskPlan plan, SskText a, SskText b)
 		return SskDistinctShared(part, a, b);
 	SskRequireSteps(part, plan.steps, a, b);
 	if (plan.algorithm == SSK_BY_POPCOUNT)
-		return (SskBigFloat){SSK_DISPATCH(SskPopcountMatches)(part, a, b), 0};
+		return (SskBigFloat){SSK_DISPATCH_COUNTING(SskPopcountMatches)(part, a, b), 0};
 	return (SskBigFloat){SSK_DISPATCH(SskGapProgram)(part, a, b), 0};
 }

@@ -10,50 +10,73 @@
  * adds them up. Lanes hold consecutive i. Counts are kept by the total gap, and
  * lambda comes in only at the end.
  */
-#include "base/simd.h"
 #include "features/alphabet.h"
 #include "kernel/pair/algorithms.h"
+#include "kernel/pair/bit_count.h"
 
 #define BLOCK 64
 #define ROWS 512
+#define SUMMED_ROWS (SSK_SAVES_CARRIES ? 88 : ROWS)
 #define MAX_SPAN (SSK_POPCOUNT_MAX_N - 1 + SSK_POPCOUNT_MAX_GAP)
 #define TOTAL_GAPS (2 * SSK_POPCOUNT_MAX_GAP + 1)
 #define AT(pointer) (*(const SskUint64s *) (pointer))
-#define UNROLLED _Pragma("GCC unroll 4")
+#define UNROLLED _Pragma("GCC unroll 16")
+
+/* The ways for an occurrence to skip exactly that many characters. */
+SSK_INLINE int
+Patterns(int n, int gap, int skipped)
+{
+	if (skipped < 0 || skipped > gap)
+		return 0;
+	return n == 3 ? skipped + 1 : 1;
+}
+
+/* One occurrence skips g characters, and the other h. Each pattern puts the middle one elsewhere.
+ */
+SSK_INLINE void
+CountTotal(const uint64_t *row, SskUint64s first, SskBitCount *count, int n, int gap, int total)
+{
+	SskUint64s matches[SSK_MOST_COUNTED] = {{0}};
+	int index = 0;
+
+	UNROLLED for (int g = 0; g <= gap; g++)
+	{
+		int h = total - g;
+		int across = Patterns(n, gap, h);
+		int patterns = Patterns(n, gap, g) * across;
+
+		UNROLLED for (int pattern = 0; pattern < patterns; pattern++)
+		{
+			SskUint64s bits = first & AT(row + n - 1 + g) >> (n - 1 + h);
+
+			if (n == 3)
+				bits &= AT(row + 1 + pattern / across) >> (1 + pattern % across);
+			matches[index++] = bits;
+		}
+	}
+	SskBitCountAdd(count, matches, index);
+}
 
 /* The shape is constant wherever this is inlined, so that the loops over gaps unroll. */
 SSK_INLINE void
-CountRows(const uint64_t *masks, int32_t rows, uint64_t starts, SskUint64s *counts, int n, int gap,
-		  bool shared)
+CountRows(const uint64_t *masks, int32_t rows, uint64_t starts, SskBitCount *counts, int n, int gap,
+		  int most_total)
 {
-	for (const uint64_t *row = masks; row < masks + rows; row += SSK_DOUBLE_LANES)
+	for (const uint64_t *row = masks; row < masks + rows;)
 	{
-		SskUint64s first = AT(row) & starts;
+		for (const uint64_t *end = SSK_MIN(masks + rows, row + SUMMED_ROWS); row < end;
+			 row += SSK_DOUBLE_LANES)
+		{
+			SskUint64s first = AT(row) & starts;
 
-		if (n == 1)
-		{
-			counts[0] += SskPopcount(first);
-			continue;
-		}
-		UNROLLED for (int g = 0; g <= gap; g++)
-		{
-			UNROLLED for (int h = 0; h <= gap - shared * g; h++)
+			UNROLLED for (int total = 0; total <= most_total; total++)
 			{
-				SskUint64s two = first & AT(row + 1 + g) >> (1 + h);
-
-				if (n == 2)
-				{
-					counts[g + h] += SskPopcount(two);
-					continue;
-				}
-				UNROLLED for (int g2 = g; g2 <= gap - shared * h; g2++)
-				{
-					UNROLLED for (int h2 = h; h2 <= gap - shared * g2; h2++)
-					{
-						counts[g2 + h2] += SskPopcount(two & AT(row + 2 + g2) >> (2 + h2));
-					}
-				}
+				CountTotal(row, first, &counts[total], n, gap, total);
 			}
+		}
+		UNROLLED for (int total = 0; total <= most_total; total++)
+		{
+			SskBitCountEmpty(&counts[total]);
 		}
 	}
 }
@@ -83,12 +106,13 @@ SSK_INLINE double
 Count(SskText a, SskText b, double lambda, int n, int gap, bool shared)
 {
 	const int span = n - 1 + gap;
+	const int most_total = shared ? gap : 2 * gap;
 	bool blocks_of_b = BlockCount(b.length, span) * (a.length + 16) <=
 					   BlockCount(a.length, span) * (b.length + 16);
 	SskText rows = blocks_of_b ? a : b;
 	SskText bits = blocks_of_b ? b : a;
 	uint64_t masks[ROWS + 2 * MAX_SPAN + SSK_DOUBLE_LANES] SSK_ALIGNED;
-	SskUint64s counts[TOTAL_GAPS] = {{0}};
+	SskBitCount counts[TOTAL_GAPS] = {0};
 	int32_t unchecked = 0;
 	double value = 0;
 
@@ -101,15 +125,15 @@ Count(SskText a, SskText b, double lambda, int n, int gap, bool shared)
 			FindMasks(masks, rows.chars + i, SSK_MIN(rows.length - i, ROWS + span), bits.chars + j,
 					  SSK_MIN(bits.length - j, BLOCK));
 			CountRows(masks, SSK_MIN(rows.length - i - n + 1, ROWS),
-					  last ? UINT64_MAX : UINT64_MAX >> span, counts, n, gap, shared);
+					  last ? UINT64_MAX : UINT64_MAX >> span, counts, n, gap, most_total);
 			if (++unchecked % 256 == 0)
 				SskCheckInterrupts();
 		}
 		if (last)
 			break;
 	}
-	for (int total = shared ? gap : 2 * gap; total >= 0; total--)
-		value = value * lambda + (double) (int64_t) SskSumUint64s(counts[total]);
+	UNROLLED for (int total = most_total; total >= 0; total--) value =
+		value * lambda + (double) (int64_t) SskSumUint64s(counts[total].total);
 	return value;
 }
 
