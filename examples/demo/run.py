@@ -3,6 +3,7 @@
 sample.csv and customers.csv were invented for this project; the first is model-labelled.
 """
 
+import contextlib
 import csv
 import os
 import subprocess
@@ -13,6 +14,8 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 HELD_OUT_EVERY = 5
+HEADER_WITHIN = 100
+LONGEST_HEADER = 10_000
 SAVE_AS = "Save the file as CSV in UTF-8."
 
 # Rows reach psql in COPY's text format: in CSV, a text's line "\." would end the data.
@@ -25,35 +28,55 @@ class BadFile(Exception):
     """What is wrong with the file, in words for its owner."""
 
 
-def read_records(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Each record that is not blank, with the line that it starts on."""
-    csv.field_size_limit(sys.maxsize)
-    line = 1
+def read_lines(path: Path) -> list[str]:
+    """In one Unicode form, since programs differ in how they save an accent."""
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            reader = csv.reader(file, strict=True, skipinitialspace=True)
-            for record in reader:
-                if any("\0" in field for field in record):
-                    raise BadFile(f"line {line} has a NUL character. {SAVE_AS}")
-                if any(field.strip() for field in record):
-                    yield line, record
-                line = reader.line_num + 1
+            lines = [unicodedata.normalize("NFC", line) for line in file]
     except OSError as error:
         raise BadFile(error.strerror) from error
     except UnicodeDecodeError as error:
         raise BadFile(f"this is not UTF-8 text. {SAVE_AS}") from error
+    for number, line in enumerate(lines, 1):
+        if "\0" in line:
+            raise BadFile(f"line {number} has a NUL character. {SAVE_AS}")
+    if not any(line.strip() for line in lines):
+        raise BadFile("the file is empty.")
+    return lines
+
+
+def column_names(header: list[str]) -> list[str]:
+    return [field.strip().casefold() for field in header]
+
+
+def find_header(lines: list[str]) -> tuple[int, str]:
+    """How many lines, such as a title, come before the column names; and their delimiter."""
+    for skipped, line in enumerate(lines[:HEADER_WITHIN]):
+        with contextlib.suppress(csv.Error):
+            delimiter = csv.Sniffer().sniff(line[:LONGEST_HEADER], ",;\t").delimiter
+            names = column_names(next(csv.reader([line], delimiter=delimiter,
+                                                 skipinitialspace=True)))
+            if names.count("label") == names.count("body") == 1:
+                return skipped, delimiter
+    raise BadFile(f"none of the first {HEADER_WITHIN} lines names exactly one column 'label' and "
+                  "one 'body', separated by commas, semicolons or tabs.")
+
+
+def read_records(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """The header and each later record that is not blank, with the line that it starts on."""
+    csv.field_size_limit(sys.maxsize)
+    lines = read_lines(path)
+    skipped, delimiter = find_header(lines)
+    reader = csv.reader(lines[skipped:], delimiter=delimiter, strict=True, skipinitialspace=True)
+    line = skipped + 1
+    try:
+        for record in reader:
+            if any(field.strip() for field in record):
+                yield line, record
+            line = skipped + reader.line_num + 1
     except csv.Error as error:
-        raise BadFile(f"line {line} is not valid CSV: {error}. Fields are separated by commas, and "
-                      "a quote within quotes is written twice.") from error
-
-
-def find_column(name: str, header: list[str], line: int) -> int:
-    names = [field.strip().casefold() for field in header]
-    if names.count(name) != 1:
-        raise BadFile(f"the header, line {line}, needs exactly one column called {name!r}, but has "
-                      f"{str(header)[1:-1][:200]}. The file must start with its column names, "
-                      "separated by commas.")
-    return names.index(name)
+        raise BadFile(f"line {line} is not valid CSV: {error}. A quote within quotes is written "
+                      "twice.") from error
 
 
 def check_spelling(label: str, line: int, spellings: dict[str, str]) -> None:
@@ -66,11 +89,8 @@ def check_spelling(label: str, line: int, spellings: dict[str, str]) -> None:
 
 def read_messages(path: Path) -> list[Message]:
     records = read_records(path)
-    first = next(records, None)
-    if first is None:
-        raise BadFile("the file is empty.")
-    line, header = first
-    label_at, body_at = find_column("label", header, line), find_column("body", header, line)
+    _, header = next(records)
+    label_at, body_at = map(column_names(header).index, ("label", "body"))
 
     messages = []
     incomplete = []
@@ -78,7 +98,8 @@ def read_messages(path: Path) -> list[Message]:
     for line, record in records:
         if len(record) <= max(label_at, body_at) or any(record[len(header):]):
             raise BadFile(f"line {line} has {len(record)} field(s), but the header has "
-                          f"{len(header)}. Put quotes around a text with commas or line breaks.")
+                          f"{len(header)}. Put quotes around a text with delimiters or "
+                          "line breaks.")
         message = record[label_at].strip(), record[body_at].strip()
         if message == (header[label_at].strip(), header[body_at].strip()):
             continue  # the header again, as where files were joined

@@ -27,11 +27,17 @@ same "header case and spaces" < <(sed '1s/.*/Label , BODY/' $sample)
 same "column order" < <(sed -E 's/^([a-z]+),(.*)/\2,\1/' $sample)
 same "extra columns" < <(sed 's/.*/id,&,note/' $sample)
 same "empty rows" < <(sed 's/.*/\n&\n,/' $sample)
+same "semicolons" < <(sed 's/,/;/' $sample)
+same "tabs" < <(sed 's/,/\t/' $sample)
+same "quoted names" < <(sed '1s/.*/"label";"body"/; 2,$s/,/;/' $sample)
+same "a title above the header" < <(printf 'The 5" label, and body of "mail\n;\nsep=;\n' && sed 's/,/;/' $sample)
+is "$(sed $'s/^ham/l\xc3\xa9gal/; 2~2s/^l\xc3\xa9gal/le\xcc\x81gal/' $sample | demo)" "$(sed $'s/^ham/l\xc3\xa9gal/' $sample | demo)" \
+	"a label in two Unicode forms"
 
 refused() { like "$(demo)" "$2.*failed" "$1"; }
 refused "an empty file" 'is empty' </dev/null
-refused "a missing column" "column called 'body'" < <(sed '1s/body/text/' $sample)
-refused "semicolons" 'separated by commas' < <(sed 's/,/;/' $sample)
+refused "a missing column" "one 'body'" < <(sed '1s/body/text/' $sample)
+refused "another delimiter" 'commas, semicolons or tabs' < <(sed 's/,/|/' $sample)
 refused "another encoding" 'not UTF-8' < <(iconv -t latin1 $sample)
 refused "an unquoted comma" 'line 102 has 3 field' < <(cat $sample - <<<'ham,yes, please')
 refused "an unclosed quote" 'line 102 is not valid CSV' < <(cat $sample - <<<'ham,"yes')
