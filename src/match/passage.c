@@ -9,6 +9,9 @@
 /* More than the rounding of a bound or of a growing passage's similarity. */
 #define MARGIN 1e-5
 
+/* Nearly every stretch of text has enough for less. */
+#define LEAST_BOUNDED 0.2
+
 #define WINDOWS_PER_CHECK 64
 
 struct SskPhrase
@@ -17,6 +20,7 @@ struct SskPhrase
 	SskText core; /* without padding */
 	SskPrepared *passage;
 	SskTextBuffer padded;
+	int32_t *ids; /* scratch */
 
 	/* Under auto, from the first text that lacks the phrase itself; until then NULL. */
 	SskPresence *presence;
@@ -114,6 +118,41 @@ Similarity(SskPhrase *phrase, int32_t start, int32_t end)
 	return SskSimilarity(phrase->passage, phrase->prepared) * EndFactor(phrase, end);
 }
 
+/*
+ * Whether a passage within this stretch could reach the least similarity: by the
+ * Cauchy-Schwarz inequality, enough of the phrase's norm must be in features that occur
+ * there. Padding, and a word cut short, make features that the stretch lacks.
+ */
+static bool
+HasEnough(SskPhrase *phrase, int32_t start, int32_t end)
+{
+	SskPrepared *prepared = phrase->prepared;
+	double sum = 0;
+
+	if (phrase->least < LEAST_BOUNDED || phrase->first > 0 ||
+		!SskKernelIsLinear(&prepared->kernel) || prepared->parts[0].part.by_words ||
+		SskLiveParts(prepared) < prepared->part_count)
+		return true;
+	SskPrepare(phrase->passage, (SskText){phrase->body.chars + start, end - start});
+	for (int part = 0; part < prepared->part_count; part++)
+	{
+		const SskFeatures *wanted = SskPreparedFeatures(prepared, part);
+		double present = 0;
+
+		SskVocabularyFindAll(&SskPreparedFeatures(phrase->passage, part)->vocabulary,
+							 &wanted->vocabulary,
+							 SSK_RESIZE(phrase->ids, wanted->vocabulary.count));
+		for (int32_t id = 0; id < wanted->vocabulary.count; id++)
+			present += phrase->ids[id] == SSK_NOT_FOUND
+						   ? 0
+						   : SskFeatureWeight(wanted, id) * SskFeatureWeight(wanted, id);
+		sum += sqrt(present / wanted->self);
+		if (sum / sqrt((part + 1.0) * prepared->part_count) >= phrase->least)
+			return true;
+	}
+	return false;
+}
+
 static void
 TryEachPassage(SskPhrase *phrase)
 {
@@ -121,14 +160,22 @@ TryEachPassage(SskPhrase *phrase)
 	double longest = SSK_MIN(SskLongestPassage(phrase->core.length), phrase->body.length);
 
 	SskRequireSteps(&part, phrase->body.length * longest * longest, phrase->core, phrase->body);
-	for (int32_t start = phrase->first; start < phrase->end; start++)
-		for (int32_t end = start + 1; MayStart(phrase, start) && end <= LastEnd(phrase, start);
-			 end++)
-		{
-			SskCheckInterrupts();
-			if (EndFactor(phrase, end) > 0)
-				Offer(phrase, start, end, Similarity(phrase, start, end));
-		}
+	for (int32_t first = phrase->first; first < phrase->end; first += (int32_t) longest)
+	{
+		int32_t last = SSK_MIN(first + (int32_t) longest, phrase->end) - 1;
+
+		SskCheckInterrupts();
+		if (!HasEnough(phrase, first, LastEnd(phrase, last)))
+			continue;
+		for (int32_t start = first; start <= last; start++)
+			for (int32_t end = start + 1; MayStart(phrase, start) && end <= LastEnd(phrase, start);
+				 end++)
+			{
+				SskCheckInterrupts();
+				if (EndFactor(phrase, end) > 0)
+					Offer(phrase, start, end, Similarity(phrase, start, end));
+			}
+	}
 }
 
 /* Returns whether the text has the phrase as whole words, which nothing can beat. */

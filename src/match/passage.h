@@ -1,6 +1,7 @@
 /*
  * Finds a text's best passage for a phrase (kernel/phrase.h). Under any kernel
- * but auto, that is SskSimilarity for each passage in turn. Under auto:
+ * but auto, that is SskSimilarity for each passage in turn, but for stretches that have
+ * too few of the phrase's features. Under auto:
  *
  * 1. bound/presence.h rules out most windows of a long text.
  * 2. In the others, bound/ends.h rules out most passages. The likeliest go first,

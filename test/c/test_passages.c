@@ -191,6 +191,9 @@ main(void)
 				{"auto(clean=none)", 200, 80, 12},
 				{"auto(clean=words)", 100, 80, 12},
 				{"span", 50, 80, 12},
+				{"span(n=1..3, gap=1, sublinear=true)", 50, 200, 6},
+				{"ngram(n=2..4, idf=true)", 100, 200, 8},
+				{"ngram(binary=true, clean=words)", 100, 200, 8},
 				{"word", 50, 80, 12},
 				{"lp(clean=none)", 50, 80, 12}};
 
