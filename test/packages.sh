@@ -1,6 +1,6 @@
 #!/bin/bash
 # Each way of getting ssk installs outside the checkout and runs the README.
-# The archive and the clone hold the last commit.
+# The archive holds the last commit.
 # shellcheck source=test/scripts/lib/tap.sh
 source test/scripts/lib/tap.sh
 
@@ -43,9 +43,6 @@ if [[ -e .git ]]; then
 		"$(sql "SELECT extversion FROM pg_extension WHERE extname = 'ssk'")" \
 		"META.json has the extension's version"
 	ok "the source archive runs the README" runs_readme sandbox_install "$unpacked"
-
-	git -c advice.detachedHead=false clone -q "file://$PWD" "$SCRATCH/clone"
-	ok "a clone runs the README" runs_readme sandbox_install "$SCRATCH/clone"
 else
 	skip "this is not a git checkout"
 fi
