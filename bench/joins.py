@@ -1,9 +1,6 @@
-"""Joins and windows against pg_trgm. Arguments choose sections; the default is all."""
+"""Joins and windows against pg_trgm. Arguments choose parts; the default is all."""
 
-import sys
-from collections.abc import Callable
-
-from harness import Database, Ratios, Table, duration, figure
+from harness import Database, Ratios, Table, duration, figure, run_parts
 
 SCHOLAR = "dblp_scholar_scholar"
 PROBE_SECONDS = 3
@@ -115,12 +112,6 @@ def workers(db: Database) -> None:
         db.set_workers(0)
 
 
-SECTIONS: list[Callable[[Database], None]] = [
-    titles, best_match, abstracts, windows, workers, large]
-
 if __name__ == "__main__":
-    database = Database()
-    database.execute("CREATE EXTENSION IF NOT EXISTS pg_trgm")
-    for section in SECTIONS:
-        if section.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-            section(database)
+    Database().execute("CREATE EXTENSION IF NOT EXISTS pg_trgm")
+    run_parts(titles, best_match, abstracts, windows, workers, large)

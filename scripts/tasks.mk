@@ -69,7 +69,7 @@ format:
 CORE_SOURCES := $(filter $(addprefix src/,base/% text/% features/% kernel/% gram/% bound/% match/% learn/% link/%), \
 	$(SOURCES)) \
 	$(filter-out test/c/test_% test/c/fuzz_%,$(wildcard test/c/*.c))
-SANITIZE = -DSSK_ASSERTIONS -g -O2 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE = -DSSK_ASSERTIONS -DSSK_UNROLLED= -g -O2 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 COMPILE_TEST = $(CC) $(SSK_CPPFLAGS) $(SSK_CFLAGS) $(SANITIZE) $(COPT)
 COMPILE_FUZZER = clang $(SSK_CPPFLAGS) $(SSK_CFLAGS) $(SANITIZE) -fsanitize=fuzzer-no-link
 $(eval $(call compile_rules,build/sanitized,COMPILE_TEST))

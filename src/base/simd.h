@@ -27,6 +27,12 @@
 #define SSK_VARIANT(name) name##Portable
 #endif
 
+/* Before a loop of constant length. The sanitizers' builds leave it out, or they would take
+ * minutes. */
+#ifndef SSK_UNROLLED
+#define SSK_UNROLLED _Pragma("GCC unroll 32")
+#endif
+
 #define SSK_DOUBLE_LANES (SSK_VECTOR_BYTES / 8)
 
 /* Any address may be read or written through these types. */

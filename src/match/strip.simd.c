@@ -18,7 +18,6 @@
 #endif
 
 #define COLUMNS (VECTORS * SSK_SUM_LANES)
-#define UNROLLED _Pragma("GCC unroll 8")
 
 SSK_INLINE void
 ScanBlock(const uint8_t *const levels[ROWS], const float limits[ROWS], int width,
@@ -30,12 +29,12 @@ ScanBlock(const uint8_t *const levels[ROWS], const float limits[ROWS], int width
 	{
 		const SskUint8s *across = (const SskUint8s *) (strip + bucket * SSK_STRIP + column * 4);
 
-		UNROLLED
+		SSK_UNROLLED
 		for (int r = 0; r < ROWS; r++)
 		{
 			SskUint8s spread[SSK_AVERAGED];
 
-			UNROLLED
+			SSK_UNROLLED
 			for (int i = 0; i < SSK_AVERAGED; i++)
 			{
 				int32_t four;
@@ -43,17 +42,17 @@ ScanBlock(const uint8_t *const levels[ROWS], const float limits[ROWS], int width
 				memcpy(&four, levels[r] + bucket + sizeof(four) * i, sizeof(four));
 				spread[i] = (SskUint8s) (four + (SskSums){0});
 			}
-			UNROLLED
+			SSK_UNROLLED
 			for (int v = 0; v < VECTORS; v++)
 				sums[r][v] =
 					SskAddMeanProducts(sums[r][v], spread, across + v, SSK_STRIP / SSK_SUM_LANES);
 		}
 	}
 
-	UNROLLED
+	SSK_UNROLLED
 	for (int r = 0; r < ROWS; r++)
 	{
-		UNROLLED
+		SSK_UNROLLED
 		for (int v = 0; v < VECTORS; v++)
 		{
 			int first = column + v * SSK_SUM_LANES;
@@ -80,7 +79,7 @@ SSK_VARIANT(SskScanStrip)(const SskSignatureArray *left, const SskScanRow *rows,
 		float limits[ROWS];
 		uint64_t columns[ROWS] = {0};
 
-		UNROLLED
+		SSK_UNROLLED
 		for (int r = 0; r < ROWS; r++)
 		{
 			const SskScanRow *row = &rows[SSK_MIN(first + r, count - 1)];
@@ -92,7 +91,7 @@ SSK_VARIANT(SskScanStrip)(const SskSignatureArray *left, const SskScanRow *rows,
 			ScanBlock(levels, limits, width, packed, factors, column, columns);
 
 		/* Without a branch: whether a row has a hit is hard to predict. */
-		UNROLLED
+		SSK_UNROLLED
 		for (int r = 0; r < ROWS; r++)
 			if (first + r < count)
 			{

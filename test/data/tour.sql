@@ -25,6 +25,15 @@ SELECT * FROM :ssk.ssk_pairs_as(NULL::text, :keyed, 0.9) ORDER BY 1, 2;
 SELECT * FROM :ssk.ssk_join(:rows, :rows, top => 2) ORDER BY 1, 2;
 SELECT * FROM :ssk.ssk_join_as(NULL::text, :keyed, :keyed, 0.9) ORDER BY 1, 2;
 SELECT :ssk.ssk_cluster(body, 0.7) OVER w, :ssk.ssk_redundant(body, 0.7) OVER w FROM mail WINDOW w AS (ORDER BY id);
+SELECT * FROM :ssk.ssk_components('VALUES (1, 2), (3, 2)');
+SELECT * FROM :ssk.ssk_components_as(NULL::text, 'VALUES (''é'', ''a'')');
+SELECT * FROM :ssk.ssk_dedupe('SELECT id, body, label, id % 4 FROM pg_temp.mail ORDER BY id');
+SELECT * FROM :ssk.ssk_dedupe_as(NULL::text, :keyed);
+SELECT * FROM :ssk.ssk_link(:rows, :rows);
+SELECT * FROM :ssk.ssk_link_as(NULL::text, :keyed, :keyed, 0.99, false);
+SELECT :ssk.ssk_link_probability(l, ROW('été'), ROW('étés')), :ssk.ssk_linker_info(l), e.*
+FROM :ssk.ssk_train_linker('SELECT id, body AS "déjà" FROM pg_temp.mail', labels => 'VALUES (1, 3, false)') l,
+	 :ssk.ssk_explain_link(l, ROW('été'), ROW('étés')) e;
 
 CREATE INDEX ON mail USING ssk (body);
 CREATE INDEX ON mail USING ssk (body) WITH (kernel = 'ngram');

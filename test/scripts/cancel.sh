@@ -26,7 +26,9 @@ interrupted() {
 cancel_soon='\! (sleep 0.25; psql -XqAt -c "SELECT pg_cancel_backend($'"BACKEND)\" >/dev/null) &"
 
 # Shared mappings and malloc's blocks show in the size of the address space.
-footprint="SELECT process_kb('VmSize'), sum(total_bytes)::bigint / 1024, (SELECT count(*) FROM pg_ls_dir('/proc/self/fd'))
+# The cache of models is emptied, as what it holds depends on where a call was cancelled.
+footprint="SET ssk.model_cache = 0; RESET ssk.model_cache;
+	SELECT process_kb('VmSize'), sum(total_bytes)::bigint / 1024, (SELECT count(*) FROM pg_ls_dir('/proc/self/fd'))
 	FROM pg_backend_memory_contexts;"
 
 {

@@ -51,7 +51,7 @@ SskCountAll(const SskUint64s *vectors, int count)
 	SskUint64s sum = {0};
 
 	/* The path is compiled without this instruction, which SSK_DISPATCH_COUNTING looks for. */
-	_Pragma("GCC unroll 32") for (int i = 0; i < count; i++)
+	SSK_UNROLLED for (int i = 0; i < count; i++)
 	{
 		SskUint64s counted;
 
@@ -62,7 +62,7 @@ SskCountAll(const SskUint64s *vectors, int count)
 #else
 	SskUint8s sum = {0};
 
-	_Pragma("GCC unroll 32") for (int i = 0; i < count; i++)
+	SSK_UNROLLED for (int i = 0; i < count; i++)
 	{
 		sum += SskCountInBytes(vectors[i]);
 	}
@@ -104,7 +104,7 @@ SskBitCountAdd(SskBitCount *tally, const SskUint64s *vectors, int count)
 		return;
 	}
 	groups = SSK_MIN((count + 3) / 4, SSK_MOST_COUNTED / 4);
-	_Pragma("GCC unroll 8") for (int group = 0; group < groups; group++)
+	SSK_UNROLLED for (int group = 0; group < groups; group++)
 	{
 		const SskUint64s *four = vectors + 4 * group;
 		SskUint64s first = SskCarrySave(&tally->sums[0], four[0], four[1]);

@@ -20,7 +20,6 @@
 #define MAX_SPAN (SSK_POPCOUNT_MAX_N - 1 + SSK_POPCOUNT_MAX_GAP)
 #define TOTAL_GAPS (2 * SSK_POPCOUNT_MAX_GAP + 1)
 #define AT(pointer) (*(const SskUint64s *) (pointer))
-#define UNROLLED _Pragma("GCC unroll 16")
 
 /* The ways for an occurrence to skip exactly that many characters. */
 SSK_INLINE int
@@ -39,13 +38,13 @@ CountTotal(const uint64_t *row, SskUint64s first, SskBitCount *count, int n, int
 	SskUint64s matches[SSK_MOST_COUNTED] = {{0}};
 	int index = 0;
 
-	UNROLLED for (int g = 0; g <= gap; g++)
+	SSK_UNROLLED for (int g = 0; g <= gap; g++)
 	{
 		int h = total - g;
 		int across = Patterns(n, gap, h);
 		int patterns = Patterns(n, gap, g) * across;
 
-		UNROLLED for (int pattern = 0; pattern < patterns; pattern++)
+		SSK_UNROLLED for (int pattern = 0; pattern < patterns; pattern++)
 		{
 			SskUint64s bits = first & AT(row + n - 1 + g) >> (n - 1 + h);
 
@@ -69,12 +68,12 @@ CountRows(const uint64_t *masks, int32_t rows, uint64_t starts, SskBitCount *cou
 		{
 			SskUint64s first = AT(row) & starts;
 
-			UNROLLED for (int total = 0; total <= most_total; total++)
+			SSK_UNROLLED for (int total = 0; total <= most_total; total++)
 			{
 				CountTotal(row, first, &counts[total], n, gap, total);
 			}
 		}
-		UNROLLED for (int total = 0; total <= most_total; total++)
+		SSK_UNROLLED for (int total = 0; total <= most_total; total++)
 		{
 			SskBitCountEmpty(&counts[total]);
 		}
@@ -132,7 +131,7 @@ Count(SskText a, SskText b, double lambda, int n, int gap, bool shared)
 		if (last)
 			break;
 	}
-	UNROLLED for (int total = most_total; total >= 0; total--) value =
+	SSK_UNROLLED for (int total = most_total; total >= 0; total--) value =
 		value * lambda + (double) (int64_t) SskSumUint64s(counts[total].total);
 	return value;
 }
