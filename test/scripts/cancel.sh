@@ -5,8 +5,8 @@ source test/scripts/lib/tap.sh
 # Generous, for a busy machine; each call would run for far longer.
 PATIENCE='3 seconds'
 
-# With a fixed threshold, malloc hands large blocks back at once, so that sizes can be compared.
-MALLOC_MMAP_THRESHOLD_=131072 server_create cancelling 'jit = off' 'client_min_messages = warning' 'max_wal_size = 4GB'
+# With a low, fixed threshold, malloc hands blocks back at once, so that sizes can be compared.
+MALLOC_MMAP_THRESHOLD_=8192 server_create cancelling 'jit = off' 'client_min_messages = warning' 'max_wal_size = 4GB'
 server_use cancelling
 sql 'CREATE EXTENSION ssk' '\i test/data/long_calls.sql' '\i test/data/backend.sql'
 mapfile -t names < <(sql 'SELECT name FROM long_calls ORDER BY id')
